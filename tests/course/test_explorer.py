@@ -97,3 +97,9 @@ def test_a_control_must_start_at_one_of_two_values_or_more():
         Slider("x", [1, 2], start=3)
     with pytest.raises(InputError, match="two values"):
         Choice("x", ["only"])
+
+
+def test_a_logarithmic_slider_of_whole_numbers_gives_whole_numbers():
+    widget = Slider("Block size", [1, 4, 16], start=4, log=True).widget()
+    assert widget.options == tuple(range(1, 17))
+    assert {type(stop) for stop in (widget.value, *widget.options)} == {int}

@@ -9,6 +9,7 @@ from numbers import Integral, Real
 from typing import Any
 
 import ipywidgets
+import numpy as np
 
 from sparseroom.errors import InputError
 
@@ -86,7 +87,7 @@ class Slider(Control):
     any whole number if they are all integers.
 
     Args:
-        log: Space the live slider logarithmically. It then gives floats.
+        log: Space the live slider logarithmically.
         between: False keeps the live slider to ``values``, as for a window's size.
     """
 
@@ -99,10 +100,14 @@ class Slider(Control):
             options = list(zip(self.captions, self.values, strict=True))
             return ipywidgets.SelectionSlider(options=options, **common)
         low, high = min(self.values), max(self.values)
+        whole = all(isinstance(value, Integral) for value in self.values)
+        if self.log and whole:
+            stops = {*self.values, *map(round, np.geomspace(low, high, 101))}
+            return ipywidgets.SelectionSlider(options=sorted(stops), **common)
         if self.log:
             low, high = math.log10(low), math.log10(high)
             return ipywidgets.FloatLogSlider(min=low, max=high, step=(high - low) / 100, **common)
-        if all(isinstance(value, Integral) for value in self.values):
+        if whole:
             return ipywidgets.IntSlider(min=low, max=high, **common)
         places = -math.floor(math.log10((high - low) / 20))  # a round step, and 20 to 200 stops
         return ipywidgets.FloatSlider(
