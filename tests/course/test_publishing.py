@@ -19,14 +19,14 @@ LAUNCH = "https://mybinder.org/v2/gh/owner/name/main?urlpath=lab/tree/book/index
 # Runs the warming script, then lists the types of each kernel's first array.
 LIST_COMPILED = """
 import runpy
+import sys
 from numba.extending import is_jitted
-from sparseroom import kernels
-from sparseroom.solvers import odl_kernels
 
 runpy.run_path(".binder/warm.py")
 print({
     name: sorted({str(types[0].dtype) for types in kernel.signatures})
-    for name, kernel in (vars(kernels) | vars(odl_kernels)).items() if is_jitted(kernel)
+    for title, module in list(sys.modules.items()) if title.startswith("sparseroom")
+    for name, kernel in vars(module).items() if is_jitted(kernel)
 })
 """
 INNER = {"_subtract_product", "_scale", "inner", "set_atom", "update_atom"}  # cached in callers

@@ -4,9 +4,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import fft
 
+from sparseroom.acoustics.echogram import echogram
 from sparseroom.acoustics.images import image_sources
 from sparseroom.acoustics.room import Room
-from sparseroom.kernels import echogram
 from sparseroom.stft import Stft
 
 OVERSAMPLING = 4  # keeps the error under -65 dB at the top bin, and far lower below it
