@@ -4,7 +4,7 @@ from html import escape
 from io import BytesIO
 
 import matplotlib
-from matplotlib import pyplot
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
 from sparseroom.display.markup import Html, data_uri
@@ -25,9 +25,15 @@ def show(figure: Figure, alt: str) -> Html:
     """
     if not alt.strip():
         raise InputError("the figure has no alt text; say in a sentence what it shows")
-    image = BytesIO()
-    figure.savefig(image, format="webp", dpi=DOTS_PER_INCH, pil_kwargs={"quality": 82, "method": 2})
-    pyplot.close(figure)
+    if figure.canvas.manager:
+        from matplotlib import pyplot  # slow to load, and only its own figures need closing
+
+        pyplot.close(figure)
+    image, own_dpi = BytesIO(), figure.dpi
+    figure.set_dpi(DOTS_PER_INCH)
+    # Straight to the canvas, since savefig would draw the figure twice.
+    FigureCanvasAgg(figure).print_webp(image, pil_kwargs={"quality": 82, "method": 2})
+    figure.set_dpi(own_dpi)
     width, height = figure.get_size_inches() * SCREEN_PIXELS_PER_INCH
     return Html(
         f'<img class="picture" alt="{escape(alt)}" width="{width:.0f}" height="{height:.0f}" '

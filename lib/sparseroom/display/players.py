@@ -3,14 +3,16 @@
 from collections.abc import Mapping, Sequence
 from html import escape
 from io import BytesIO
+from itertools import starmap
 
 import numpy as np
 import soundfile
-import soxr
 
+from sparseroom.audio import resample
 from sparseroom.display.markup import Html, data_uri
 from sparseroom.display.style import talker_colour
 from sparseroom.errors import InputError
+from sparseroom.parallel import in_threads
 
 HEADROOM = 0.8  # MP3 overshoots the peaks that it is given
 MP3_RATES = (8000, 11025, 12000, 16000, 22050, 24000, 32000, 44100, 48000)
@@ -42,12 +44,8 @@ def players(
             raise InputError(f"{label!r} cannot be played; give real, finite samples")
     peak = max([peak, *(np.abs(sound, dtype=float).max() for sound in sounds.values())])
     gain = HEADROOM / peak if peak > 0 else 1.0
-    cards = [
-        _card(label, _encode(gain * sound, fs, lossless), talker)
-        for (label, sound), talker in zip(
-            sounds.items(), talkers or [None] * len(sounds), strict=True
-        )
-    ]
+    sources = in_threads(lambda sound: _encode(gain * sound, fs, lossless), sounds.values())
+    cards = starmap(_card, zip(sounds, sources, talkers or [None] * len(sounds), strict=True))
     return Html(
         '<div class="players" style="display:grid;gap:0.5em 1em;margin:0.5em 0;align-items:end;'
         f'grid-template-columns:repeat(auto-fill,minmax(min(215px,100%),1fr))">{"".join(cards)}</div>'
@@ -60,7 +58,7 @@ def _encode(sound: np.ndarray, fs: int, lossless: bool) -> str:
         soundfile.write(file, sound.T, int(fs), format="FLAC")
         return data_uri(file.getvalue(), "audio/flac")
     rate = next((rate for rate in MP3_RATES if rate >= fs), MP3_RATES[-1])
-    soundfile.write(file, soxr.resample(sound.T, fs, rate), rate, format="MP3")
+    soundfile.write(file, resample(sound, fs, rate).T, rate, format="MP3")
     return data_uri(file.getvalue(), "audio/mpeg")
 
 

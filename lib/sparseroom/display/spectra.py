@@ -6,6 +6,7 @@ import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.gridspec import GridSpec
 from matplotlib.image import AxesImage
 
 from sparseroom.display.style import STYLE, WIDTH, legible_on, talker_colour
@@ -14,6 +15,9 @@ from sparseroom.stft import Stft
 
 VIEWING_STFT = Stft(512, overlap=4)  # 32 ms at 16 kHz: shows both harmonics and syllables
 MOST_COLUMNS = 1500  # no figure has more pixels across
+
+# Margins and gaps, in inches. Fitting them to the labels would take longer than the drawing.
+LEFT, RIGHT, ABOVE, BELOW, GAP, BAR = 0.68, 1.02, 0.3, 0.52, 0.16, 0.12
 
 
 def draw_spectrogram(
@@ -44,7 +48,13 @@ def draw_spectrogram(
     extent = (-seconds / 2, (frames - 0.5) * seconds, -kilohertz / 2, (bins - 0.5) * kilohertz)
     ax.set(xlabel="time (s)", ylabel="frequency (kHz)")
     return ax.imshow(
-        level, origin="lower", aspect="auto", extent=extent, cmap="magma", vmin=-range_db, vmax=0
+        level,
+        origin="lower",
+        aspect="auto",
+        extent=extent,
+        cmap="magma",
+        clim=(-range_db, 0),
+        interpolation_stage="data",
     )
 
 
@@ -75,20 +85,39 @@ def plot_spectrograms(
     magnitudes = [np.abs(stft.forward(signal)) for signal in signals.values()]
     peak = max(magnitude.max() for magnitude in magnitudes)
     columns = min(columns, len(signals))
-    rows = -(-len(signals) // columns)
-    figure = Figure(figsize=(WIDTH, 1.0 + 1.55 * rows))
+    figure, grid = _panels(-(-len(signals) // columns), columns)
     panels = zip(signals, magnitudes, talkers or [None] * len(signals), strict=True)
     for index, (label, magnitude, talker) in enumerate(panels):
-        ax = figure.add_subplot(rows, columns, index + 1)
+        ax = figure.add_subplot(grid[index])
         image = draw_spectrogram(ax, magnitude, fs, stft, peak=peak, range_db=range_db)
         colour = "white" if talker is None else talker_colour(talker)
         badge = {"facecolor": colour, "edgecolor": "none", "boxstyle": "round,pad=0.2"}
-        ax.set_title(label, color=legible_on(colour), bbox=badge, parse_math=False)
+        ax.set_title(label, y=1, color=legible_on(colour), bbox=badge, parse_math=False)
         ax.set_xlim(0, max(map(len, signals.values())) / fs)
         ax.set_ylim(0, (top or fs / 2) / 1000)
         if index % columns:
             ax.set(ylabel="", yticklabels=[])
         if index + columns < len(signals):
             ax.set(xlabel="", xticklabels=[])
-    figure.colorbar(image, ax=figure.axes, label="level (dB)", aspect=10 + 10 * rows, pad=0.02)
+    bottoms, tops, _, rights = grid.get_grid_positions(figure)
+    bar = (rights[-1] + GAP / WIDTH, bottoms[-1], BAR / WIDTH, tops[0] - bottoms[-1])
+    figure.colorbar(image, cax=figure.add_axes(bar), label="level (dB)")
     return figure
+
+
+def _panels(rows: int, columns: int) -> tuple[Figure, GridSpec]:
+    """An empty figure, and the places of its panels."""
+    height = 1.0 + 1.55 * rows
+    between_rows = ABOVE + GAP  # a title, and the ticks of a panel that has none under it
+    figure = Figure(figsize=(WIDTH, height))
+    figure.set_layout_engine("none")
+    return figure, figure.add_gridspec(
+        rows,
+        columns,
+        left=LEFT / WIDTH,
+        right=1 - RIGHT / WIDTH,
+        bottom=BELOW / height,
+        top=1 - ABOVE / height,
+        wspace=GAP * columns / (WIDTH - LEFT - RIGHT),
+        hspace=between_rows * rows / (height - ABOVE - BELOW),
+    )
