@@ -20,13 +20,17 @@ def coarse_lags(references: np.ndarray, estimates: np.ndarray, lags: np.ndarray)
 def align(reference: np.ndarray, estimate: np.ndarray, lag: int) -> tuple[np.ndarray, float]:
     """The estimate moved on to the reference, and its lag: the best within a sample of ``lag``."""
     size = fft.next_fast_len(len(reference) + abs(lag) + 1, real=True)
-    omega = 2 * np.pi * fft.rfftfreq(size)
     spectrum = fft.rfft(estimate, size)
     cross = spectrum * fft.rfft(reference, size).conj()
     best = optimize.minimize_scalar(
-        lambda step: -abs((cross @ np.exp(1j * omega * (lag + step))).real),
+        lambda step: -abs((cross @ _advance(lag + step, size)).real),
         bounds=(-1, 1),
         options={"xatol": 1e-4},
     )
     exact = lag + best.x
-    return fft.irfft(spectrum * np.exp(1j * omega * exact), size)[: len(reference)], exact
+    return fft.irfft(spectrum * _advance(exact, size), size)[: len(reference)], exact
+
+
+def _advance(samples: float, size: int) -> np.ndarray:
+    """exp(jω samples) at each bin of a real FFT, as the powers of its value at the first bin."""
+    return np.vander([np.exp(2j * np.pi * samples / size)], size // 2 + 1, increasing=True)[0]

@@ -105,21 +105,20 @@ def explained_energy(auto: np.ndarray, cross: np.ndarray) -> np.ndarray:
     """
     taps, n, _ = auto.shape
     r, c = auto.reshape(taps * n, n), cross.reshape(taps * n, -1)
-    blank = np.zeros((n, n))
-    oldest = newest = np.eye(n)  # (talkers, talkers × delays so far)
-    gram_oldest = gram_newest = auto[0] + LOADING * np.eye(n)
-    energy = np.zeros(cross.shape[2])
-    for k in range(1, taps + 1):
-        along = newest @ c[: k * n]  # (talkers, estimates)
-        energy += np.sum(along * np.linalg.solve(gram_newest, along), axis=0)
-        if k == taps:
-            break
-        # Delay `newest` by one more sample, then take out of each what the other explains.
-        oldest, newest = np.hstack([oldest, blank]), np.hstack([blank, newest])
-        overlap = newest @ r[: (k + 1) * n]
-        of_newest = np.linalg.solve(gram_newest, overlap).T
-        of_oldest = np.linalg.solve(gram_oldest, overlap.T).T
-        oldest, newest = oldest - of_newest @ newest, newest - of_oldest @ oldest
-        gram_oldest = gram_oldest - of_newest @ overlap
-        gram_newest = gram_newest - of_oldest @ overlap.T
-    return energy
+    # `oldest` grows to the right, and `newest` to the left, which delays it by one more sample.
+    all_oldest, all_newest = np.eye(n, taps * n), np.eye(n, taps * n, (taps - 1) * n)
+    grams = np.tile(auto[0] + LOADING * np.eye(n), (taps, 2, 1, 1))  # of (newest, oldest)
+    along = cross.copy()  # the inner products of each `newest` with the estimates
+    for k in range(1, taps):
+        used = (k + 1) * n
+        oldest, newest = all_oldest[:, :used], all_newest[:, -used:]
+        overlap = newest @ r[:used]
+        overlaps = np.array([overlap, overlap.T])
+        shares = np.linalg.solve(grams[k - 1], overlaps).mT
+        # Take out of each what the other explains.
+        of_newest, of_oldest = shares[0] @ newest, shares[1] @ oldest
+        oldest -= of_newest
+        newest -= of_oldest
+        grams[k] = grams[k - 1] - (shares @ overlaps)[::-1]
+        along[k] = newest @ c[:used]
+    return np.sum(along * np.linalg.solve(grams[:, 0], along), axis=(0, 1))
