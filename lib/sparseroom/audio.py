@@ -75,6 +75,13 @@ class Recording:
         return (self.read(start, start + size) for start in range(0, self.length, size))
 
 
+def faded(signals: np.ndarray, samples: float) -> np.ndarray:
+    """Signals that rise from zero over their first ``samples``, and fall over their last."""
+    from_start = np.arange(signals.shape[-1])
+    ramps = np.minimum(np.minimum(from_start, from_start[::-1]) / samples, 1)
+    return signals * ramps.astype(signals.dtype)
+
+
 def resample(audio: np.ndarray, fs: int, new_fs: int, length: int | None = None) -> np.ndarray:
     """Signals ``(channels, samples)`` at another rate, cut or padded to ``length`` if given."""
     if fs != new_fs and len(audio):

@@ -5,11 +5,13 @@ The recordings keep their own licences, and some are share-alike: see :func:`cre
 
 import json
 from collections.abc import Sequence
+from functools import cache, lru_cache
 from pathlib import Path
 
 import numpy as np
 import soundfile
 
+from sparseroom.audio import faded
 from sparseroom.errors import InputError
 
 FS = 16000
@@ -19,6 +21,7 @@ FADE = 0.01  # seconds at each end of the speech, so that a cut makes no click
 _FOLDER = Path(__file__).parent
 
 
+@cache
 def names() -> tuple[str, ...]:
     """The talkers' names, in alphabetical order."""
     return tuple(sorted(path.stem for path in _FOLDER.glob("*.flac")))
@@ -26,7 +29,7 @@ def names() -> tuple[str, ...]:
 
 def load(name: str) -> np.ndarray:
     """A talker's whole recording, 10 to 31 s long, shape ``(samples,)``."""
-    return soundfile.read(_file(name))[0]
+    return _decoded(_file(name)).astype(float)
 
 
 def credit(name: str) -> str:
@@ -53,10 +56,8 @@ def talkers(
         raise InputError(f"an excerpt cannot last {seconds:g} s; give {TAIL + 2 * FADE:g} or more")
     signals = np.zeros((len(names), round(seconds * FS)))
     spoken = signals.shape[1] - round(TAIL * FS)
-    from_edge = np.minimum(np.arange(spoken), np.arange(spoken)[::-1])
-    fade = np.minimum(from_edge / (FADE * FS), 1)
     for signal, name in zip(signals, names, strict=True):
-        signal[:spoken] = fade * _excerpt(load(name), spoken, rng)
+        signal[:spoken] = faded(_excerpt(_file(name), spoken, rng), FADE * FS)
     return signals / np.sqrt(np.mean(signals**2, axis=1, keepdims=True))
 
 
@@ -73,12 +74,24 @@ def _file(name: str) -> Path:
     return _FOLDER / f"{name}.flac"
 
 
-def _excerpt(recording: np.ndarray, length: int, rng: np.random.Generator | None) -> np.ndarray:
-    """A stretch with at least a quarter of the average stretch's energy."""
+@cache
+def _decoded(file: Path) -> np.ndarray:
+    """Single precision holds the samples exactly, and all the talkers in under 20 MB."""
+    return soundfile.read(file, dtype="float32")[0]
+
+
+def _excerpt(file: Path, length: int, rng: np.random.Generator | None) -> np.ndarray:
+    starts = _loud_starts(file, length)
+    start = starts[0] if rng is None else rng.choice(starts)
+    return _decoded(file).take(start + np.arange(length), mode="wrap").astype(float)
+
+
+@lru_cache(maxsize=11)
+def _loud_starts(file: Path, length: int) -> np.ndarray:
+    """Where a stretch starts that has at least a quarter of the average stretch's energy."""
+    recording = _decoded(file).astype(float)
     if length > len(recording):
         recording = np.resize(recording, len(recording) + length)
     running = np.append(0, np.cumsum(recording**2))
     energies = running[length:] - running[:-length]  # of the stretch that starts at each sample
-    starts = np.flatnonzero(energies >= energies.mean() / 4)
-    start = starts[0] if rng is None else rng.choice(starts)
-    return recording[start : start + length]
+    return np.flatnonzero(energies >= energies.mean() / 4).astype(np.int32)
