@@ -41,8 +41,8 @@ class Settings:
     width: float = 3.0
     height: float = 3.0
     rt60: float = 0.2
-    mics: list = field(default_factory=lambda: centred("large"))
-    talkers: list = field(default_factory=lambda: seated(3))
+    mics: list = field(default_factory=lambda: centred("large"), hash=False)
+    talkers: list = field(default_factory=lambda: seated(3), hash=False)
     snr: int = 60
     mismatch: float = 0.0
     seed: int = 0
@@ -71,6 +71,10 @@ class Settings:
         names = ["structure"] if self.structure == "harmonic" else ["structure", "block_size"]
         names += [n for n in OWN_OPTIONS if n in signature(SOLVERS[self.method]).parameters]
         return {name: getattr(self, name) for name in names}
+
+    def without_method(self) -> Self:
+        """Only what decides the recording: the method and its options are at their defaults."""
+        return replace(self, **{name: getattr(Settings, name) for name in ("method", *OPTIONS)})
 
     def changed(self, **changes: Any) -> Self:
         """With these changes. If the walls move, the layout stretches with them."""

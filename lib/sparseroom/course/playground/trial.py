@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 
 import numpy as np
 
@@ -71,11 +72,7 @@ def script(settings: Settings) -> str:
 def run(settings: Settings) -> tuple[Scene, Result]:
     """Record the scene, and separate it."""
     check_work(settings)
-    room = Room.from_rt60(settings.size, settings.rt60)
-    rng = np.random.default_rng(settings.seed)
-    dry = speech.talkers(VOICES[: len(settings.talkers)], SECONDS, rng=rng)
-    conditions = {"snr": settings.snr, "mismatch": settings.mismatch}
-    scene = simulate(dry, settings.talkers, settings.mics, rng, room=room, cell=CELL, **conditions)
+    scene = _scene(settings.without_method())
     with _notes_unlogged():
         return scene, separate(scene.audio, scene.fs, scene.setup, **_keywords(settings))
 
@@ -100,12 +97,11 @@ def outcome(settings: Settings) -> tuple[Html | str, ...]:
     scene, result = run(settings)
     count = len(scene.dry)
     scores = score(scene.dry, result.signals, scene.fs)
-    before = score(scene.dry, np.tile(scene.audio[0], (count, 1)), scene.fs)
     places = result.positions[np.isfinite(result.positions).all(axis=1)]
     errors = match_positions(scene.sources, places).errors
     rows = {
         "talker": np.arange(1, count + 1),
-        "SIR before (dB)": before.sir,
+        "SIR before (dB)": _sir_before(settings.without_method()),
         "SIR (dB)": scores.sir,
         "SDR (dB)": scores.sdr,
         "position error (cm)": np.where(np.isfinite(errors), 100 * errors, np.nan),
@@ -119,7 +115,6 @@ def outcome(settings: Settings) -> tuple[Html | str, ...]:
     signals |= {f"Talker {n + 1}": voice for n, voice in zip(heard, voices, strict=True)}
 
     located = f"{np.sum(errors < CELL / 2)} of {count} talkers located to within half a cell"
-    plan = plot_room(scene.room, cell=CELL, mics=scene.mics, talkers=scene.sources, found=places)
     spectrograms = plot_spectrograms(signals, scene.fs, talkers=[None, *heard], columns=4)
     return (
         f"{settings.method.upper()}: mean SIR {scores.sir.mean():.1f} dB, "
@@ -127,9 +122,32 @@ def outcome(settings: Settings) -> tuple[Html | str, ...]:
         table(rows, digits=1),
         *(f"Note: {note}." for note in result.notes),
         players(signals, scene.fs, talkers=[None, *heard]),
-        show(plan, f"The floor plan, with {len(scene.mics)} microphones and {located}."),
+        _floor_plan(settings.without_method(), tuple(map(tuple, places)), located),
         show(spectrograms, "Spectrograms of the first microphone and of each separated talker."),
     )
+
+
+# The next three are kept from one trial to the next, since a new method leaves them as they were.
+@lru_cache(maxsize=1)
+def _scene(settings: Settings) -> Scene:
+    room = Room.from_rt60(settings.size, settings.rt60)
+    rng = np.random.default_rng(settings.seed)
+    dry = speech.talkers(VOICES[: len(settings.talkers)], SECONDS, rng=rng)
+    conditions = {"snr": settings.snr, "mismatch": settings.mismatch}
+    return simulate(dry, settings.talkers, settings.mics, rng, room=room, cell=CELL, **conditions)
+
+
+@lru_cache(maxsize=1)
+def _sir_before(settings: Settings) -> np.ndarray:
+    scene = _scene(settings)
+    return score(scene.dry, np.tile(scene.audio[0], (len(scene.dry), 1)), scene.fs).sir
+
+
+@lru_cache(maxsize=1)
+def _floor_plan(settings: Settings, found: tuple, located: str) -> Html:
+    scene = _scene(settings)
+    plan = plot_room(scene.room, cell=CELL, mics=scene.mics, talkers=scene.sources, found=found)
+    return show(plan, f"The floor plan, with {len(scene.mics)} microphones and {located}.")
 
 
 def _keywords(settings: Settings) -> dict:
