@@ -1,7 +1,10 @@
 """``sparseroom separate``: a recording and its setup in, a folder of voices out."""
 
+import gc
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Any
@@ -9,6 +12,17 @@ from typing import Any
 import click
 
 PATH = click.Path(path_type=Path)
+
+
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """Modules are never garbage, yet searching them for some takes a tenth of a short run."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 @click.command()
@@ -39,10 +53,11 @@ def separate(
 ) -> None:
     """Find the talkers in RECORDING, and write each one's voice to a file."""
     os.environ["MPLBACKEND"] = "agg"  # the report's figures need no window
-    from sparseroom.audio import Recording
-    from sparseroom.display.folder import check_folder, write_folder
-    from sparseroom.separation.api import separate_recording
-    from sparseroom.separation.setup import Setup
+    with _uncollected():
+        from sparseroom.audio import Recording
+        from sparseroom.display.folder import check_folder, write_folder
+        from sparseroom.separation.api import separate_recording
+        from sparseroom.separation.setup import Setup
 
     check_folder(out, overwrite, recording)
     described, opened = Setup.load(setup), Recording.open(recording)
