@@ -1,16 +1,13 @@
 """A form that separates a reader's own recording. No uploaded name is ever used as a path."""
 
 import shutil
-import tomllib
 from collections.abc import Sequence
-from contextlib import suppress
 from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import anywidget
 import ipywidgets
-import tomli_w
 import traitlets
 
 from sparseroom.audio import Recording
@@ -22,6 +19,7 @@ from sparseroom.errors import InputError
 from sparseroom.separation.api import separate_recording
 from sparseroom.separation.limits import MOST_TALKERS
 from sparseroom.separation.setup import Setup
+from sparseroom.separation.setup_tables import read_tables
 
 MOST_MEGABYTES = 100
 LONGEST_SECONDS = 120  # the voices travel back inside the page
@@ -110,17 +108,13 @@ class UploadForm(ipywidgets.VBox):
 
     def _load_setup(self, folder: Path) -> Setup:
         """Whatever positions file the setup names, the uploaded one is read in its place."""
-        path = folder / "setup.toml"
-        self.setup.save(path)
-        with suppress(UnicodeDecodeError, tomllib.TOMLDecodeError):  # Setup.load explains these
-            tables = tomllib.loads(path.read_text("utf-8-sig"))
-            for table in (table for table in tables.values() if isinstance(table, dict)):
-                for key, value in table.items():
-                    if key.lower() == "positions" and isinstance(value, str):
-                        table[key] = "positions.csv"
-                        self.positions.save(folder / table[key])
-            path.write_text(tomli_w.dumps(tables), "utf-8")
-        return Setup.load(path)
+
+        def uploaded(_name: str) -> Path:
+            self.positions.save(folder / "positions.csv")
+            return folder / "positions.csv"
+
+        self.setup.save(folder / "setup.toml")
+        return Setup(**read_tables(folder / "setup.toml", uploaded))
 
 
 def _present(results: Path) -> str:

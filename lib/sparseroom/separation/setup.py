@@ -1,134 +1,27 @@
 """What the user knows about a recording: the array, perhaps the room, perhaps where to look."""
 
-import tomllib
 from dataclasses import asdict
-from difflib import get_close_matches
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Self
 
 import numpy as np
 import tomli_w
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
+from pydantic import Field, ValidationError, model_validator
 
 from sparseroom.acoustics.room import Room
 from sparseroom.errors import InputError
-from sparseroom.geometry import SPEED_OF_SOUND, distances
-from sparseroom.separation.limits import LONGEST_SIDE, MOST_CELLS, MOST_CHANNELS
-from sparseroom.separation.spreadsheet import read_positions
-
-Positive = Annotated[float, Field(gt=0)]
-Point = tuple[float, float, float]
-
-SAME_PLACE = 0.0005  # metres
-
-
-class _Table(BaseModel):
-    """A table of the setup file: immutable, blind to letter case, and strict about its keys."""
-
-    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
-
-    @model_validator(mode="before")
-    @classmethod
-    def _tidy(cls, given: Any) -> Any:
-        if not isinstance(given, dict):
-            return given
-        table = {}
-        for key, value in given.items():
-            name = str(key).lower()
-            if name not in cls.model_fields:
-                known = get_close_matches(name, cls.model_fields) or cls.model_fields
-                raise InputError(f"unknown key {key!r}; here you can use {', '.join(known)}")
-            if name in table or isinstance(value, bool):
-                raise InputError(f"give {name} once, and not as true or false")
-            table[name] = value.tolist() if isinstance(value, np.ndarray) else value
-        return table
+from sparseroom.geometry import SPEED_OF_SOUND
+from sparseroom.separation.limits import MOST_CELLS
+from sparseroom.separation.setup_tables import (
+    ArrayTable,
+    RoomTable,
+    SearchTable,
+    Table,
+    read_tables,
+)
 
 
-class ArrayTable(_Table):
-    """The ``[array]`` table: where the microphones are, or which Ambisonic format this is."""
-
-    positions: tuple[Point, ...] | None = None
-    baffle: Literal["rigid-sphere"] | None = None
-    ambisonics: Literal["ambix", "n3d", "fuma"] | None = None
-
-    @field_validator("baffle", "ambisonics", mode="before")
-    @classmethod
-    def _in_lower_case(cls, name: Any) -> Any:
-        return name.strip().lower() if isinstance(name, str) else name
-
-    @field_validator("positions", mode="before")
-    @classmethod
-    def _rows_of_three(cls, rows: Any) -> Any:
-        if isinstance(rows, str | Path):
-            return read_positions(Path(rows))
-        if not isinstance(rows, list | tuple):
-            return rows
-        widths = {len(row) if isinstance(row, list | tuple | np.ndarray) else 1 for row in rows}
-        if len(rows) == 3 and len(widths) == 1 and widths.isdisjoint({1, 3}):
-            raise InputError(
-                "3 rows not of 3 numbers look transposed; give [x, y, z] for each channel"
-            )
-        if widths - {3}:
-            raise InputError(
-                "give one row [x, y, z] for each channel, with points as decimal marks"
-            )
-        return rows
-
-    @model_validator(mode="after")
-    def _check(self) -> Self:
-        if (self.positions is None) == (self.ambisonics is None):
-            raise InputError("give either positions or ambisonics")
-        if self.positions is None:
-            if self.baffle:
-                raise InputError("Ambisonics has no baffle; leave it out")
-            return self
-        if not 2 <= len(self.positions) <= MOST_CHANNELS:
-            raise InputError(
-                f"there are {len(self.positions)} positions; "
-                f"separation needs 2 to {MOST_CHANNELS} channels, each with a position"
-            )
-        gaps = distances(self.positions, self.positions)
-        for first, second in np.argwhere(np.triu(gaps < SAME_PLACE, 1))[:1] + 1:
-            raise InputError(
-                f"channels {first} and {second} are in the same place; give each its own position"
-            )
-        if gaps.max() > LONGEST_SIDE:
-            raise InputError(
-                f"the array is {gaps.max():.0f} m wide, more than any room up to the limit of "
-                f"{LONGEST_SIDE:g} m; give positions in metres, not centimetres"
-            )
-        return self
-
-
-class RoomTable(_Table):
-    """The ``[room]`` table: a shoebox, and a first guess at how much its walls absorb."""
-
-    size: tuple[Positive, Positive, Positive]
-    absorption: Annotated[float, Field(gt=0, le=1)] | None = None
-    rt60: Positive | None = None
-
-    @model_validator(mode="after")
-    def _check(self) -> Self:
-        if self.absorption and self.rt60:
-            raise InputError("give absorption or rt60, not both")
-        if max(self.size) > LONGEST_SIDE:
-            raise InputError(
-                f"a side of {max(self.size):g} m is past the limit of {LONGEST_SIDE:g} m; "
-                "give the room's size in metres, not centimetres"
-            )
-        if self.rt60 and self.rt60 > 20:
-            raise InputError(f"an rt60 of {self.rt60:g} s is too long; give it in seconds")
-        return self
-
-
-class SearchTable(_Table):
-    """The ``[search]`` table: what is known of where the talkers are."""
-
-    height: float | None = None
-    cell: Positive | None = None
-
-
-class Setup(_Table):
+class Setup(Table):
     """An immutable description of how a recording was made.
 
     Load one from a TOML file, or build it from the same tables::
@@ -163,23 +56,7 @@ class Setup(_Table):
     @classmethod
     def load(cls, path: str | Path) -> Self:
         """Read a setup file. A positions file that it names is looked for beside it."""
-        path = Path(path)
-        if not path.is_file():
-            raise InputError(f"there is no setup file '{path}'; check the name and the folder")
-        try:
-            tables = tomllib.loads(path.read_text("utf-8-sig"))
-        except UnicodeDecodeError:
-            raise InputError(f"{path.name} is not UTF-8 text; save it as UTF-8") from None
-        except tomllib.TOMLDecodeError as error:
-            raise InputError(
-                f"{path.name} is not valid TOML: {error}; "
-                "write decimals with a point, and names in straight quotes"
-            ) from None
-        for table in (table for table in tables.values() if isinstance(table, dict)):
-            for key, value in table.items():
-                if key.lower() == "positions" and isinstance(value, str):
-                    table[key] = path.parent / value
-        return cls(**tables)
+        return cls(**read_tables(Path(path), Path(path).parent.joinpath))
 
     def save(self, path: str | Path) -> None:
         """Write a setup file that :meth:`load` reads back as this setup."""
