@@ -16,8 +16,13 @@ def indices(order: int) -> tuple[np.ndarray, np.ndarray]:
     return n, np.arange(len(n)) - n * (n + 1)
 
 
+def addition_weights(order: int) -> np.ndarray:
+    """(2n + 1)/4π for each n: the factor in Σₘ Yₙᵐ(q) conj(Yₙᵐ(u)) = (2n + 1)/4π Pₙ(cos ψ)."""
+    return (2 * np.arange(order + 1) + 1) / (4 * np.pi)
+
+
 def complex_harmonics(order: int, directions: ArrayLike) -> np.ndarray:
-    """Yₙᵐ(θ, φ) = √[(2n + 1)(n - m)! / 4π(n + m)!] Pₙᵐ(cos θ) exp(imφ).
+    """Yₙᵐ(θ, φ) = √[(2n + 1)(n - m)! / 4π(n + m)!] Pₙᵐ(cos θ) exp(jmφ).
 
     θ is the angle down from +z and φ the azimuth. Pₙᵐ includes the Condon-Shortley sign (-1)ᵐ.
 

@@ -1,7 +1,7 @@
 """Mode strength: how strongly each order of a wave shows on the surface of a sphere.
 
-Signs follow NumPy's FFT: a delay τ is exp(-iωτ), so a wave that travels outwards is a spherical
-Hankel function of the second kind, hₙ = jₙ - i yₙ.
+Signs follow NumPy's FFT: a delay τ is exp(-jωτ), so a wave that travels outwards is a spherical
+Hankel function of the second kind, hₙ = jₙ - j yₙ. A j with no subscript is √-1.
 """
 
 import numpy as np
@@ -10,7 +10,7 @@ from scipy import special
 
 
 def open_mode_strength(order: int, kr: ArrayLike) -> np.ndarray:
-    """bₙ(kr) = 4π iⁿ jₙ(kr), for microphones held in the air. Shape ``(..., order + 1)``."""
+    """bₙ(kr) = 4π jⁿ jₙ(kr), for microphones held in the air. Shape ``(..., order + 1)``."""
     n = np.arange(order + 1)
     return 4 * np.pi * 1j**n * special.spherical_jn(n, np.asarray(kr)[..., None])
 
@@ -18,18 +18,18 @@ def open_mode_strength(order: int, kr: ArrayLike) -> np.ndarray:
 def rigid_mode_strength(
     order: int, kr: ArrayLike, *, distance: ArrayLike | None = None
 ) -> np.ndarray:
-    """bₙ(kr) = 4π iⁿ [jₙ - jₙ′ hₙ / hₙ′], for microphones set into a rigid sphere.
+    """bₙ(kr) = 4π jⁿ [jₙ - jₙ′ hₙ / hₙ′], for microphones set into a rigid sphere.
 
-    The Wronskian turns the bracket into -i / ((kr)² hₙ′). Since hₙ overflows at low frequencies,
+    The Wronskian turns the bracket into -j / ((kr)² hₙ′). Since hₙ overflows at low frequencies,
     that is computed from the ratios ρₙ = hₙ / hₙ₋₁, which do not::
 
-        bₙ = 4π exp(ikr) (i/ρ₀)(i/ρ₁)…(i/ρₙ) / (n + 1 - kr/ρₙ)
+        bₙ = 4π exp(jkr) (j/ρ₀)(j/ρ₁)…(j/ρₙ) / (n + 1 - kr/ρₙ)
 
     Args:
         order: The highest n.
         kr: Wavenumber times radius; zero is allowed.
         distance: From the centre to a point source, in radii; it broadcasts with ``kr``. The
-            wave's curvature multiplies bₙ by hₙ(kd) / (iⁿ h₀(kd)). The default is a plane wave.
+            wave's curvature multiplies bₙ by hₙ(kd) / (jⁿ h₀(kd)). The default is a plane wave.
 
     Returns:
         Shape ``(..., order + 1)``, for a wave that would be 1 at the centre without the sphere.
@@ -43,7 +43,7 @@ def rigid_mode_strength(
 
 
 def _hankel_ratios(order: int, x: np.ndarray) -> np.ndarray:
-    """ρₙ = hₙ(x) / hₙ₋₁(x), from ρ₀ = i and the recurrence hₙ₊₁ = (2n + 1) hₙ / x - hₙ₋₁."""
+    """ρₙ = hₙ(x) / hₙ₋₁(x), from ρ₀ = j and the recurrence hₙ₊₁ = (2n + 1) hₙ / x - hₙ₋₁."""
     ratios = [np.full(np.shape(x), 1j)]
     for n in range(order):
         ratios.append((2 * n + 1) / x - 1 / ratios[-1])

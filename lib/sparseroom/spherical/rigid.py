@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from sparseroom.errors import InputError
 from sparseroom.geometry import SPEED_OF_SOUND, unit
-from sparseroom.spherical.harmonics import complex_harmonics, indices
+from sparseroom.spherical.harmonics import addition_weights, complex_harmonics, indices
 from sparseroom.spherical.layouts import carried_order
 from sparseroom.spherical.modes import rigid_mode_strength, series_order
 
@@ -93,9 +93,9 @@ class RigidSphere:
     def steering(
         self, frequencies: np.ndarray, directions: np.ndarray, *, distance: float | None = None
     ) -> np.ndarray:
-        """What each capsule hears of a unit plane wave: Σₙ bₙ(kr) (2n + 1)/4π Pₙ(cos γ).
+        """What each capsule hears of a unit plane wave: Σₙ bₙ(kr) (2n + 1)/4π Pₙ(cos ψ).
 
-        γ is the angle between the capsule and the direction that the wave comes from. The sum
+        ψ is the angle between the capsule and the direction that the wave comes from. The sum
         runs until it has converged, so it holds above the array's order too.
 
         Args:
@@ -126,7 +126,7 @@ class RigidSphere:
         return float(lowest / self.kr(1)), float(kr[-1] / self.kr(1))
 
     def encode(self, spectra: np.ndarray, frequencies: np.ndarray, order: int) -> np.ndarray:
-        """x = B⁻¹ Y⁺ p, in which a plane wave s from Ψ is conj(y(Ψ)) s at every frequency.
+        """x = diag(b)⁻¹ Y† p, in which a plane wave s from u is conj(y(u)) s at every frequency.
 
         Args:
             spectra: The capsules' pressures p, ``(bins, channels, frames)``.
@@ -151,7 +151,7 @@ class RigidSphere:
 def _legendre_sum(weights: np.ndarray, cosines: np.ndarray) -> np.ndarray:
     """Σₙ w[f, n] (2n + 1)/4π Pₙ(cosines), for cosines ``(i, j)`` or ``(bins, i, j)``."""
     bins, terms = weights.shape
-    weights = (weights * (2 * np.arange(terms) + 1) / (4 * np.pi)).astype(np.complex64)
+    weights = (weights * addition_weights(terms - 1)).astype(np.complex64)
     flat = cosines.reshape(*cosines.shape[:-2], -1).astype(np.float32)
     legendre = legvander(flat, terms - 1)  # (i·j, terms), or that for each bin
     if cosines.ndim == 2:

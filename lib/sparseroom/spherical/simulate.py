@@ -13,9 +13,11 @@ from scipy import fft, signal, sparse
 
 from sparseroom.acoustics.images import image_sources
 from sparseroom.acoustics.room import Room
+from sparseroom.acoustics.simulate import add_noise
 from sparseroom.errors import InputError
 from sparseroom.geometry import SPEED_OF_SOUND, unit
 from sparseroom.spherical.arrays import SphericalArray
+from sparseroom.spherical.harmonics import addition_weights
 from sparseroom.spherical.modes import rigid_mode_strength, series_order
 from sparseroom.spherical.rigid import RigidSphere
 
@@ -32,7 +34,7 @@ def point_sources(
 ) -> np.ndarray:
     """The transfer function ``(channels, bins)`` from point sources that sound together.
 
-    On a sphere each adds exp(-ikd)/d Σₙ bₙ(kr, d) (2n + 1)/4π Pₙ(cos γ). Ambisonic channels take
+    On a sphere each adds exp(-jkd)/d Σₙ bₙ(kr, d) (2n + 1)/4π Pₙ(cos ψ). Ambisonic channels take
     a source's direction and ignore the curvature of its wave, as a panner does.
 
     Args:
@@ -50,7 +52,7 @@ def point_sources(
     kr = k * array.radius
     # Near the sphere the terms shrink only as (r/d)ⁿ.
     order = series_order(kr.max()) + int(min(9 / np.log(distances.min() / array.radius), 200))
-    weights = (2 * np.arange(order + 1) + 1) / (4 * np.pi)
+    weights = addition_weights(order)
     transfer = np.zeros((array.channels, len(k)), complex)
     for offset, d, wave in zip(offsets, distances, at_centre, strict=True):
         strengths = rigid_mode_strength(order, kr, distance=d / array.radius) * weights
@@ -114,7 +116,7 @@ def _plane_waves(
         return fft.rfft(clicks @ array.gains(offsets).T, axis=0).T
     kr = 2 * np.pi * fft.rfftfreq(taps, metres_a_tap) * array.radius
     order = series_order(kr[-1])
-    strengths = rigid_mode_strength(order, kr) * (2 * np.arange(order + 1) + 1) / (4 * np.pi)
+    strengths = rigid_mode_strength(order, kr) * addition_weights(order)
     trains = (clicks @ legvander(cosines, order) for cosines in array.layout @ unit(offsets).T)
     return np.array([np.sum(fft.rfft(train, axis=0) * strengths, axis=1) for train in trains])
 
@@ -159,4 +161,4 @@ def record(
         response = impulse_response(array, source, room=room, centre=centre, bounces=bounces, fs=fs)
         audio += signal.oaconvolve(response, voice[None], axes=1)[:, LEAD : LEAD + len(voice)]
     audio *= 10 ** (rng.normal(0, gain_error, (array.channels, 1)) / 20)
-    return audio + rng.standard_normal(audio.shape) * audio.std() * 10 ** (-snr / 20)
+    return add_noise(audio, snr, rng)

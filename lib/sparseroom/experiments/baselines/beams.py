@@ -15,7 +15,7 @@ def steering_vectors(
     points: np.ndarray,
     speed_of_sound: float = SPEED_OF_SOUND,
 ) -> np.ndarray:
-    """aₘ = (d₀ / dₘ) exp(-2πi f (dₘ - d₀) / c), shape ``(bins, mics, points)``.
+    """aₘ = (d₀ / dₘ) exp(-j2πf (dₘ - d₀) / c), shape ``(bins, mics, points)``.
 
     This is the direct path from a point to microphone m, dₘ away, relative to the path to the
     nearest microphone, d₀ away. So a beam gives the talker as that microphone hears them.

@@ -54,10 +54,10 @@ def voices(scene: Scene, method: str) -> np.ndarray:
     directions = LOCATORS[method.removesuffix("-gram-schmidt")](audio, array, talkers)
     if method == "auto":
         return separator(audio, array, directions)[0](audio)
-    A = array.steering(STFT.frequencies(FS), directions)
+    V = array.steering(STFT.frequencies(FS), directions)
     if method.endswith("-gram-schmidt"):
-        A = gram_schmidt(A) * np.linalg.norm(A, axis=1, keepdims=True)
-    return recover_by_least_squares(audio, A)
+        V = gram_schmidt(V) * np.linalg.norm(V, axis=1, keepdims=True)
+    return recover_by_least_squares(audio, V)
 
 
 def _two_talkers(case: Case) -> Scene:

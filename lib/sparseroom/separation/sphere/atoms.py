@@ -50,7 +50,7 @@ def cluster(atoms: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
 
 
 def plane_waves(order: int, directions: np.ndarray) -> np.ndarray:
-    """The atoms that talkers at ``(talkers, 3)`` should give: conj(y(Ψ)), at length one."""
+    """The atoms that talkers at ``(talkers, 3)`` should give: conj(y(u)), at length one."""
     return unit(complex_harmonics(order, directions).conj()).T
 
 
@@ -112,11 +112,11 @@ def count(atoms: np.ndarray, most: int = 10) -> int:
     return int(np.argmax(worth))
 
 
-def gram_schmidt(A: np.ndarray) -> np.ndarray:
-    """Orthonormal columns, each the part of A's that the earlier ones lack (line 26).
+def gram_schmidt(V: np.ndarray) -> np.ndarray:
+    """Orthonormal columns, each the part of V's that the earlier ones lack (line 26).
 
     It is here to show why it is left out. Least squares on these columns is a plain projection,
-    so the first output keeps a₁ᴴa₂ of the second talker, even without noise.
+    so the first output keeps v₁ᴴv₂ of the second talker, even without noise.
     """
-    Q, R = np.linalg.qr(A)
+    Q, R = np.linalg.qr(V)
     return Q * np.sign(np.diagonal(R, axis1=-2, axis2=-1))[..., None, :]

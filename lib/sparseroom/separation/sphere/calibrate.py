@@ -20,13 +20,13 @@ SMOOTHING = 11  # bins over which a talker's power is averaged
 FLOOR = 0.01  # of a talker's mean power in a bin, below which a frame gains no more weight
 
 
-def responses(audio: np.ndarray, A: np.ndarray) -> np.ndarray:
+def responses(audio: np.ndarray, V: np.ndarray) -> np.ndarray:
     """The correlation of each channel with each rough voice, ``(bins, channels, 2 · talkers)``.
 
-    However the model ``A`` muddles the voices, the first half spans their true steering vectors.
+    However the model ``V`` muddles the voices, the first half spans their true steering vectors.
     The second, from the frame before, adds the way in which those turn within a bin.
     """
-    rough = Projection.of(audio, A, STFT)
+    rough = Projection.of(audio, V, STFT)
     s = least_squares(rough.R, rough.inside)
     both = np.concatenate([s, np.roll(s, 1, axis=2)], axis=1).conj().mT
     return np.concatenate([spectra @ both for _, spectra in in_groups(audio, STFT)], axis=1)
@@ -38,21 +38,21 @@ def relearn(x: np.ndarray, model: np.ndarray, *, rounds: int = 8) -> np.ndarray:
     A talker owns a point if it is loudest there, and in the bins round about. The neighbours keep
     the talkers in one order through the bins where the model would swap them.
     """
-    A = model
+    V = model
     for _ in range(rounds):
-        s = least_squares(A, x)
+        s = least_squares(V, x)
         share = _shares(abs(s) ** 2)
         claim = _shares(share * ndimage.uniform_filter1d(share, NEIGHBOURS, axis=0).clip(0))
         learned = x @ (_shares(claim**4) * claim**2 * s).conj().mT
-        A = learned * _onto(model, learned)[:, None] + 1e-6 * model
-    return A
+        V = learned * _onto(model, learned)[:, None] + 1e-6 * model
+    return V
 
 
 def unmix(y: np.ndarray, s: np.ndarray, *, rounds: int = 5) -> np.ndarray:
     """Filters W ``(bins, talkers, components)`` that make rough voices s independent.
 
-    Each round gives a talker the filter that is quietest where that talker is: w = V⁻¹a, with
-    V = Σₜ y yᴴ / (the talker's power), and a the steering vector that the filters imply. That is
+    Each round gives a talker the filter that is quietest where that talker is: w = C⁻¹a, with
+    C = Σₜ y yᴴ / (the talker's power), and a the steering vector that the filters imply. That is
     the iterative projection of independent vector analysis. The data y must be white.
     """
     W = unit(s @ y.conj().mT)
@@ -61,23 +61,23 @@ def unmix(y: np.ndarray, s: np.ndarray, *, rounds: int = 5) -> np.ndarray:
         power /= power.mean(axis=2, keepdims=True) + 1e-30
         power = ndimage.uniform_filter1d(power, SMOOTHING, axis=0)
         for k in range(s.shape[1]):
-            V = _loaded((y / (power[:, k, None] + FLOOR)) @ y.conj().mT / y.shape[2])
-            W[:, k] = unit(np.linalg.solve(V, _implied(W)[..., k, None])[..., 0]).conj()
+            C = _loaded((y / (power[:, k, None] + FLOOR)) @ y.conj().mT / y.shape[2])
+            W[:, k] = unit(np.linalg.solve(C, _implied(W)[..., k, None])[..., 0]).conj()
         s = W @ y
     return W
 
 
 def calibrated(
-    audio: np.ndarray, A: np.ndarray, measured: np.ndarray
+    audio: np.ndarray, V: np.ndarray, measured: np.ndarray
 ) -> Callable[[np.ndarray], np.ndarray]:
     """Learn fixed filters; return a function from any stretch of the recording to the voices.
 
     Args:
         audio: ``(channels, samples)``.
-        A: The model's steering vectors in the bins of ``STFT``. They fix the order and gain.
+        V: The model's steering vectors in the bins of ``STFT``. They fix the order and gain.
         measured: From :func:`responses`.
     """
-    talkers, span = A.shape[2], np.concatenate([A, measured], axis=2)
+    talkers, span = V.shape[2], np.concatenate([V, measured], axis=2)
     seen = Projection.of(audio, span, STFT)
     x, model = seen.inside, seen.R[..., :talkers]
     s = wiener(relearn(x, model), x, seen.noise, rounds=2)

@@ -10,7 +10,7 @@ from typing import Self
 import numpy as np
 
 from sparseroom.separation.plan import FS
-from sparseroom.separation.sphere.span import in_groups
+from sparseroom.separation.sphere.span import spectra_in
 from sparseroom.spherical.rigid import RigidSphere
 from sparseroom.stft import Stft
 
@@ -45,14 +45,12 @@ class Focus:
         """
         tried = DISTANCES[2 * sphere.radius < DISTANCES]
         talkers = np.arange(len(directions))
-        chosen, gains = (
-            np.full(len(talkers), np.argmin(abs(tried - USUAL_DISTANCE))),
-            np.ones(len(audio)),
-        )
+        chosen = np.full(len(talkers), np.argmin(abs(tried - USUAL_DISTANCE)))
+        gains = np.ones(len(audio))
         if 2 * len(talkers) > sphere.channels:  # too little is left unexplained to learn from
             return cls(sphere, directions, tried[chosen], gains)
 
-        x = np.concatenate([spectra[BINS] for _, spectra in in_groups(audio, STFT)], axis=1)
+        x = spectra_in(BINS, audio, STFT)
         C = (x @ x.conj().mT).astype(complex)
         frequencies = STFT.frequencies(FS)[BINS]
         options = np.array([sphere.steering(frequencies, directions, distance=d) for d in tried])
@@ -82,9 +80,9 @@ def _left_over(C: np.ndarray, Q: np.ndarray) -> np.ndarray:
     return abs(total - np.sum(Q.conj() * (C @ Q), axis=(-2, -1)).real) + 1e-5 * total + 1e-30
 
 
-def _gain_corrections(C: np.ndarray, A: np.ndarray) -> np.ndarray:
+def _gain_corrections(C: np.ndarray, V: np.ndarray) -> np.ndarray:
     """The slope of what each capsule heard, x, against what the model says, QQᴴx."""
-    Q = np.linalg.qr(A).Q
+    Q = np.linalg.qr(V).Q
     weights = 1 / _left_over(C, Q)
     heard = weights @ np.linalg.vecdot(Q, C @ Q).real
     modelled = weights @ np.linalg.vecdot(Q, Q @ (Q.conj().mT @ C @ Q)).real

@@ -173,5 +173,5 @@ def _next_best(votes: Votes, taken: np.ndarray, width: float) -> np.ndarray:
     """Where the votes that no talker accounts for are densest."""
     points = np.vstack([votes.directions[:: 1 + len(votes.fit) // 500], fibonacci(100)])
     unclaimed = np.prod(1 - kernel(taken, votes.directions, 2 * width), axis=0)
-    room = np.prod(1 - kernel(taken, points, 2 * width), axis=0)
-    return points[np.argmax(room * (1 + kernel(points, votes.directions, width) @ unclaimed))]
+    free = np.prod(1 - kernel(taken, points, 2 * width), axis=0)
+    return points[np.argmax(free * (1 + kernel(points, votes.directions, width) @ unclaimed))]

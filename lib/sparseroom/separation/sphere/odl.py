@@ -5,7 +5,7 @@ import numpy as np
 from sparseroom.errors import InputError
 from sparseroom.separation.plan import FS
 from sparseroom.separation.sphere.atoms import cluster, count, directions_of, screen
-from sparseroom.separation.sphere.span import in_groups
+from sparseroom.separation.sphere.span import spectra_in
 from sparseroom.solvers.odl import OnlineDictionary
 from sparseroom.spherical.arrays import SphericalArray
 from sparseroom.stft import Stft
@@ -26,14 +26,14 @@ def learning_order(array: SphericalArray) -> int:
 
 
 def harmonic_spectra(audio: np.ndarray, array: SphericalArray) -> tuple[np.ndarray, np.ndarray]:
-    """Lines 1 to 3: x = B⁻¹ Y⁺ p as ``(bins, harmonics, frames)``, and those bins' frequencies."""
+    """Lines 1 to 3: x = diag(b)⁻¹ Y† p as ``(bins, harmonics, frames)``, and their frequencies."""
     order = learning_order(array)
     low, high = array.band(order)
     # A large sphere's whole band can lie below that of speech; then keep its top half.
     low, high = min(max(low, SPEECH_BAND[0]), high / 2), min(high, SPEECH_BAND[1])
     frequencies = STFT.frequencies(FS)
     band = (frequencies >= min(low, 2000)) & (frequencies <= high)
-    spectra = np.concatenate([part[band] for _, part in in_groups(audio, STFT)], axis=1)
+    spectra = spectra_in(band, audio, STFT)
     return array.encode(spectra, frequencies[band], order), frequencies[band]
 
 

@@ -70,15 +70,15 @@ def separator(
     """
     frequencies, long = STFT.frequencies(FS), calibrate.STFT
     if isinstance(array, RigidSphere):
-        A = Focus.fit(audio, array, directions).steering(frequencies)
+        V = Focus.fit(audio, array, directions).steering(frequencies)
         # Tuning a faulty model makes it worse, so the fallback starts from the plain one.
         plain = partial(array.steering, distance=USUAL_DISTANCE)
     else:
-        A, plain = array.steering(frequencies, directions), partial(array.steering)
+        V, plain = array.steering(frequencies, directions), partial(array.steering)
     coarse = Stft(STFT.size)  # the same bins from half the frames
-    direct = Projection.of(audio, A, coarse)
+    direct = Projection.of(audio, V, coarse)
     if direct.leak(_speech_band(coarse)) < MOST_LEAK:
-        return partial(recover_by_wiener, A=A), direct.fit
+        return partial(recover_by_wiener, V=V), direct.fit
 
     model = plain(long.frequencies(FS), directions)
     measured = calibrate.responses(audio, model)
@@ -101,20 +101,20 @@ def plan_odl(
     directions = locate_by_learning(audio, array, talkers, lam=lam, beta=beta)
     if not len(directions):
         return Plan.nobody()
-    A = array.steering(STFT.frequencies(FS), directions)
-    fit = Projection.of(audio, A, Stft(STFT.size)).fit
-    return Plan(_talkers(directions), partial(recover_by_least_squares, A=A), fit)
+    V = array.steering(STFT.frequencies(FS), directions)
+    fit = Projection.of(audio, V, Stft(STFT.size)).fit
+    return Plan(_talkers(directions), partial(recover_by_least_squares, V=V), fit)
 
 
-def recover_by_wiener(block: np.ndarray, A: np.ndarray) -> np.ndarray:
+def recover_by_wiener(block: np.ndarray, V: np.ndarray) -> np.ndarray:
     """The voices ``(talkers, samples)``, given steering vectors in the bins of ``STFT``."""
-    seen = Projection.of(block, A, STFT)
+    seen = Projection.of(block, V, STFT)
     return STFT.inverse(wiener(seen.R, seen.inside, seen.noise), block.shape[1])
 
 
-def recover_by_least_squares(block: np.ndarray, A: np.ndarray) -> np.ndarray:
-    """Lines 28 and 29 of Algorithm 1, with the mode strength kept in A rather than undone."""
-    seen = Projection.of(block, A, STFT)
+def recover_by_least_squares(block: np.ndarray, V: np.ndarray) -> np.ndarray:
+    """Lines 28 and 29 of Algorithm 1, with the mode strength kept in V rather than undone."""
+    seen = Projection.of(block, V, STFT)
     return STFT.inverse(least_squares(seen.R, seen.inside), block.shape[1])
 
 

@@ -19,12 +19,17 @@ def in_groups(audio: np.ndarray, stft: Stft) -> Iterator[tuple[slice, np.ndarray
         yield group, np.ascontiguousarray(stft.forward(audio[group].astype(np.float32)))
 
 
+def spectra_in(bins: np.ndarray, audio: np.ndarray, stft: Stft) -> np.ndarray:
+    """Every channel's spectra in only these bins, ``(bins, channels, frames)``."""
+    return np.concatenate([spectra[bins] for _, spectra in in_groups(audio, stft)], axis=1)
+
+
 @dataclass(frozen=True, eq=False)
 class Projection:
-    """Spectra x, split by the span of some vectors A = QR in each bin.
+    """Spectra x, split by the span of some vectors V = QR in each bin.
 
     Attributes:
-        inside: Qᴴx, ``(bins, rank, frames)``. The model x = As + n becomes Qᴴx = Rs + n.
+        inside: Qᴴx, ``(bins, rank, frames)``. The model x = V s + n becomes Qᴴx = R s + n.
         R: ``(bins, rank, vectors)``.
         total: ‖x‖², ``(bins, frames)``.
         channels: The length of x.
@@ -36,9 +41,9 @@ class Projection:
     channels: int
 
     @classmethod
-    def of(cls, audio: np.ndarray, A: np.ndarray, stft: Stft) -> Self:
+    def of(cls, audio: np.ndarray, V: np.ndarray, stft: Stft) -> Self:
         """Project ``(channels, samples)`` on to the span of ``(bins, channels, vectors)``."""
-        Q, R = np.linalg.qr(A)
+        Q, R = np.linalg.qr(V)
         inside = total = np.zeros((), np.float32)
         for group, spectra in in_groups(audio, stft):
             inside = inside + Q[:, group].conj().mT @ spectra

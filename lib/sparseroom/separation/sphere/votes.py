@@ -10,12 +10,12 @@ import numpy as np
 from scipy import ndimage
 
 from sparseroom.geometry import unit
+from sparseroom.separation.blind.direct import diffuse_whitener
 from sparseroom.spherical.arrays import SphericalArray
 from sparseroom.spherical.layouts import fibonacci
 
 MEMORY = 6  # frames over which an onset must stand out
 ONSET_SHARE = 0.12  # of each bin's frames
-LOADING = 0.1  # sensor noise, relative to the reverberation, that the whitening allows for
 
 
 @dataclass(frozen=True)
@@ -44,17 +44,6 @@ class Votes:
         return Votes(**{name: values[kept] for name, values in vars(self).items()})
 
 
-def whitener(array: SphericalArray, frequencies: np.ndarray) -> np.ndarray:
-    """Matrices W, ``(bins, channels, channels)``, that make reverberation nearly white.
-
-    Without them a small sphere hears nearly the same at every capsule, whatever the direction.
-    """
-    diffuse = array.diffuse_covariance(frequencies)
-    power = np.trace(diffuse, axis1=1, axis2=2)[:, None, None] / array.channels
-    loaded = diffuse / power + LOADING * np.eye(array.channels, dtype=np.float32)
-    return np.linalg.inv(np.linalg.cholesky(loaded)).astype(np.complex64)
-
-
 def onsets(power: np.ndarray) -> np.ndarray:
     """In each bin of ``(bins, frames)``, the frames that most exceed those just before them."""
     recent = ndimage.maximum_filter1d(power, MEMORY, origin=(MEMORY - 1) // 2)
@@ -77,7 +66,7 @@ def tangents(directions: np.ndarray) -> np.ndarray:
 
 def vote(spectra: np.ndarray, frequencies: np.ndarray, array: SphericalArray) -> Votes:
     """Fit one plane wave to each onset in ``(bins, channels, frames)``."""
-    W = whitener(array, frequencies)
+    W = diffuse_whitener(array.diffuse_covariance(frequencies))
     white = W @ spectra
     frames = onsets(inner(white, white).real)
     x = unit(np.take_along_axis(white, frames[:, None], axis=2), axis=1)
