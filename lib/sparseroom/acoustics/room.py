@@ -16,7 +16,7 @@ class Room:
 
     Args:
         size: Length, width and height, in metres.
-        absorption: The share of a wave's energy that a surface keeps, from 0 to 1.
+        absorption: The share of a wave's energy that a surface absorbs: above 0, up to 1.
         speed_of_sound: In metres per second.
     """
 

@@ -3,9 +3,9 @@
 import warnings
 
 import numpy as np
-import soxr
 from numpy.typing import ArrayLike
 
+from sparseroom.audio import resample
 from sparseroom.errors import InputError
 from sparseroom.metrics.inputs import prepare_pair
 
@@ -42,7 +42,7 @@ def pesq(reference: ArrayLike, estimate: ArrayLike, fs: int) -> float:
     if not pair[1].any():
         return 1.0
     try:
-        return float(itu.pesq(PESQ_RATE, *soxr.resample(pair.T, fs, PESQ_RATE).T, "nb"))
+        return float(itu.pesq(PESQ_RATE, *resample(pair, fs, PESQ_RATE), "nb"))
     except (itu.BufferTooShortError, itu.NoUtterancesError) as error:
         raise InputError("too little speech for PESQ; give a second or more") from error
 

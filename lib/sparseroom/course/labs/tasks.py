@@ -12,7 +12,7 @@ from sparseroom.course.labs.calls import Mistake
 Shape = tuple[int | None, ...]  # None stands for any length
 Ask = Callable[[tuple, int, tuple[str, ...]], list[np.ndarray]]  # calls.call, less its function
 
-SOLVERS = (
+ALWAYS_BARRED = (
     "sparseroom.solvers",
     "sparseroom.separation",
     "sparseroom.acoustics.design",
@@ -75,7 +75,7 @@ class Task:
         try:
             with np.errstate(all="ignore"):
                 for _ in range(self.trials):
-                    score = self.check(Student(ask, SOLVERS + self.barred), rng)
+                    score = self.check(Student(ask, ALWAYS_BARRED + self.barred), rng)
         except Mistake as mistake:
             return Verdict(self, 0, str(mistake))
         message = "Correct." if score is None else f"Your entry scores {score:.2f} dB."
