@@ -20,33 +20,27 @@ def outer(vectors: np.ndarray) -> np.ndarray:
 
 @dataclass(frozen=True)
 class Cholesky:
-    """The factorised matrices C = H + loading·I."""
+    """The factorised matrices C = Q + loading·I."""
 
-    factor: np.ndarray
+    factor: np.ndarray  # as the kernels hold it, with the batch on one axis
+    batch: tuple[int, ...]
 
     @classmethod
     def of(cls, packed: np.ndarray, loading: np.ndarray | float) -> Self:
         """Factorise packed matrices ``(rows, rows, ...)``; ``loading`` broadcasts to the batch."""
-        loadings = np.empty(packed.shape[2:], packed.dtype)
-        loadings[...] = loading
-        factor = np.empty(packed.shape, np.result_type(packed, np.complex64))
-        kernels.cholesky(_flat(packed), loadings.ravel(), _flat(factor))
-        return cls(factor)
+        loadings = np.full(packed.shape[2:], loading, packed.dtype)
+        return cls(kernels.cholesky(_flat(packed), loadings.ravel()), loadings.shape)
 
     def solve(self, right: np.ndarray) -> np.ndarray:
         """C⁻¹ right, for ``right`` of shape ``(rows, columns, ...)``."""
-        result = np.array(right, self.factor.dtype, order="C")
-        kernels.solve_lower(_flat(self.factor), _flat(result))
-        kernels.solve_upper(_flat(self.factor), _flat(result))
-        return result
+        right = np.asarray(right, np.promote_types(self.factor.dtype, np.complex64))
+        return kernels.solve(self.factor, _flat(right)).reshape(right.shape)
 
     def inverse(self) -> np.ndarray:
         """C⁻¹, packed."""
-        root = np.zeros_like(self.factor)
-        root[np.diag_indices(len(root))] = 1
-        kernels.solve_upper(_flat(self.factor), _flat(root))
-        return outer(root)
+        return kernels.packed_inverse(self.factor).reshape(self.factor.shape[:2] + self.batch)
 
     def log_determinant(self) -> np.ndarray:
         """log det C."""
-        return -2 * np.log(self.factor[np.diag_indices(len(self.factor))].real).sum(axis=0)
+        reciprocals = self.factor[:, :, 0].diagonal().T  # (rows, problems)
+        return -2 * np.log(reciprocals).sum(axis=0).reshape(self.batch)

@@ -1,11 +1,14 @@
-"""The few loops that NumPy cannot make fast, compiled by numba.
+"""The loops under ``hermitian``, compiled by numba, and the decorator that every kernel uses.
 
-The matrix kernels work on thousands of small problems at once. The problems lie along the
-*last* axis, so that one machine instruction advances several of them.
+They work on thousands of small problems at once. The problems lie along the *last* axis, so
+that one machine instruction advances several of them.
 
-A Hermitian matrix H travels *packed*, as the real matrix Re H + Im H. Nothing is lost, since
+A Hermitian matrix Q travels *packed*, as the real matrix Re Q + Im Q. Nothing is lost, since
 one part is symmetric and the other antisymmetric, and tr(AB) is the plain dot product of
 the packed A and B.
+
+Inside a factorisation complex numbers are *split*, into shape ``(2, problems)``: all the real
+parts and then all the imaginary parts, which is the order in which the processor wants them.
 """
 
 import numpy as np
@@ -34,85 +37,85 @@ def packed_outer(vectors: np.ndarray) -> np.ndarray:
 
 
 @kernel
-def _subtract_product(target: np.ndarray, u: np.ndarray, v: np.ndarray, conjugate: bool) -> None:
-    if conjugate:
-        for n in range(len(target)):
-            target[n] -= u[n].conjugate() * v[n]
-    else:
-        for n in range(len(target)):
-            target[n] -= u[n] * v[n]
+def _subtract_dot(target: np.ndarray, u: np.ndarray, v: np.ndarray, scale: np.ndarray) -> None:
+    """target ← scale·(target - uᴴv), for split vectors ``(length, 2, problems)``."""
+    for k in range(len(u)):
+        for n in range(len(scale)):
+            a, b, c, d = u[k, 0, n], u[k, 1, n], v[k, 0, n], v[k, 1, n]
+            target[0, n] -= a * c + b * d
+            target[1, n] -= a * d - b * c
+    for n in range(len(scale)):
+        target[0, n] *= scale[n]
+        target[1, n] *= scale[n]
 
 
 @kernel
-def _scale(target: np.ndarray, factor: np.ndarray) -> None:
-    for n in range(len(target)):
-        target[n] = complex(target[n].real * factor[n].real, target[n].imag * factor[n].real)
+def cholesky(packed: np.ndarray, loading: np.ndarray) -> np.ndarray:
+    """The lower triangular F with F Fᴴ = Q + loading·I, split: ``(rows, rows, 2, problems)``.
 
-
-@kernel
-def cholesky(packed: np.ndarray, loading: np.ndarray, factor: np.ndarray) -> None:
-    """Fill the lower triangle of ``factor`` with F, where F Fᴴ = H + loading·I.
-
-    The diagonal holds 1 / Fᵢᵢ, since all that is ever done with Fᵢᵢ is to divide by it.
+    Substitution reads F both by rows and by columns, so it is stored twice: conjugated below
+    the diagonal, and transposed above. The diagonal holds 1 / Fᵢᵢ, since Fᵢᵢ only ever divides.
     """
     rows, _, problems = packed.shape
+    factor = np.empty((rows, rows, 2, problems), packed.dtype)
     half, one = np.float32(0.5), np.float32(1)
     for j in range(rows):
-        for i in range(j, rows):
-            entry, lower, upper = factor[i, j], packed[i, j], packed[j, i]
+        pivot = factor[j, j, 0]
+        for n in range(problems):
+            pivot[n] = packed[j, j, n]
+        for k in range(j):
             for n in range(problems):
-                entry[n] = complex(half * (lower[n] + upper[n]), half * (lower[n] - upper[n]))
-            for k in range(j):
-                _subtract_product(entry, factor[j, k], factor[i, k], True)
-            if i > j:
-                _scale(entry, factor[j, j])
-            else:
-                for n in range(problems):  # only rounding could make the entry negative
-                    entry[n] = one / np.sqrt(abs(entry[n].real) + loading[n])
+                pivot[n] -= factor[j, k, 0, n] ** 2 + factor[j, k, 1, n] ** 2
+        for n in range(problems):  # only rounding could make the pivot negative
+            pivot[n] = one / np.sqrt(abs(pivot[n]) + loading[n])
+        for i in range(j + 1, rows):
+            entry, mirror = factor[i, j], factor[j, i]
+            for n in range(problems):
+                entry[0, n] = half * (packed[j, i, n] + packed[i, j, n])
+                entry[1, n] = half * (packed[j, i, n] - packed[i, j, n])
+            _subtract_dot(entry, factor[j, :j], factor[i, :j], pivot)
+            for n in range(problems):
+                mirror[0, n], mirror[1, n] = entry[0, n], -entry[1, n]
+    return factor
 
 
 @kernel
-def solve_lower(factor: np.ndarray, right: np.ndarray) -> None:
-    """Overwrite ``right``, shape ``(rows, columns, problems)``, with F⁻¹ right."""
-    rows, columns, _ = right.shape
+def solve(factor: np.ndarray, right: np.ndarray) -> np.ndarray:
+    """F⁻ᴴF⁻¹ right, for complex ``(rows, columns, problems)``: substitute down, and back up."""
+    rows, columns, problems = right.shape
+    result = np.empty(right.shape, right.dtype)
+    y = np.empty((rows, 2, problems), factor.dtype)
     for column in range(columns):
         for i in range(rows):
-            for k in range(i):
-                _subtract_product(right[i, column], factor[i, k], right[k, column], False)
-            _scale(right[i, column], factor[i, i])
-
-
-@kernel
-def solve_upper(factor: np.ndarray, right: np.ndarray) -> None:
-    """Overwrite ``right``, shape ``(rows, columns, problems)``, with F⁻ᴴ right."""
-    rows, columns, _ = right.shape
-    for column in range(columns):
+            for n in range(problems):
+                y[i, 0, n], y[i, 1, n] = right[i, column, n].real, right[i, column, n].imag
+            _subtract_dot(y[i], factor[i, :i], y[:i], factor[i, i, 0])
         for i in range(rows - 1, -1, -1):
-            for k in range(i + 1, rows):
-                _subtract_product(right[i, column], factor[k, i], right[k, column], True)
-            _scale(right[i, column], factor[i, i])
+            _subtract_dot(y[i], factor[i, i + 1 :], y[i + 1 :], factor[i, i, 0])
+            for n in range(problems):
+                result[i, column, n] = complex(y[i, 0, n], y[i, 1, n])
+    return result
 
 
 @kernel
-def hard_threshold(values: np.ndarray, count: int) -> np.ndarray:
-    """Keep the ``count`` strongest rows of each problem in ``(rows, columns, problems)``."""
-    rows, columns, problems = values.shape
-    energy = np.zeros((rows, problems), values.real.dtype)
-    for row in range(rows):
-        for column in range(columns):
-            v, total = values[row, column], energy[row]
+def packed_inverse(factor: np.ndarray) -> np.ndarray:
+    """F⁻ᴴF⁻¹, packed. The upper half of F⁻¹ is zero, and is neither written nor read."""
+    rows, _, _, problems = factor.shape
+    packed = np.empty((rows, rows, problems), factor.dtype)
+    columns = np.empty(factor.shape, factor.dtype)  # of F⁻¹
+    entry, minus = np.empty((2, problems), factor.dtype), np.empty(problems, factor.dtype)
+    minus[:] = -1
+    for i in range(rows):
+        w = columns[i]
+        w[i:] = 0
+        w[i, 0] = 1  # column i of the identity, from its one downwards
+        for k in range(i, rows):
+            _subtract_dot(w[k], factor[k, i:k], w[i:k], factor[k, k, 0])
+        for j in range(i + 1):
+            entry[:] = 0
+            _subtract_dot(entry, w[i:], columns[j, i:], minus)
             for n in range(problems):
-                total[n] += v[n].real * v[n].real + v[n].imag * v[n].imag
-    result = np.zeros_like(values)
-    for _ in range(count):
-        most, best = energy[0].copy(), np.zeros(problems, np.int32)
-        for row in range(1, rows):
-            total = energy[row]
+                packed[i, j, n] = entry[0, n] + entry[1, n]
             for n in range(problems):
-                best[n] = np.int32(row) if total[n] > most[n] else best[n]
-                most[n] = max(most[n], total[n])
-        for n in range(problems):
-            energy[best[n], n] = -1
-            for column in range(columns):
-                result[best[n], column, n] = values[best[n], column, n]
-    return result
+                packed[j, i, n] = entry[0, n] - entry[1, n]
+    return packed

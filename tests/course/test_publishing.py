@@ -29,7 +29,7 @@ print({
     for name, kernel in vars(module).items() if is_jitted(kernel)
 })
 """
-INNER = {"_subtract_product", "_scale", "inner", "set_atom", "update_atom"}  # cached in callers
+INNER = {"_subtract_dot", "inner", "set_atom", "update_atom"}  # cached in callers
 DOUBLE_ONLY = {"echogram", "descend", "learn"}
 
 

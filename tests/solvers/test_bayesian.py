@@ -65,6 +65,15 @@ def test_a_learned_coefficient_is_each_bins_own(planted, solver):
     assert evidence(None) - evidence(betas) < 0.1 * (evidence(0.0) - evidence(betas))
 
 
+@pytest.mark.parametrize("solver", [tmsbl, bsbl])
+@pytest.mark.parametrize("precision", [np.complex64, np.complex128])
+@pytest.mark.filterwarnings("error")
+def test_a_nearly_singular_correlation_stays_finite(planted, solver, precision):
+    atoms, _, observed = planted(frames=64, noise=0.1)
+    solution = solver(atoms, observed.astype(precision), beta=np.nextafter(1, 0))
+    assert np.isfinite(solution.coefficients).all() and np.isfinite(solution.objective).all()
+
+
 def test_fit_ar_finds_a_planted_process():
     noise = np.random.default_rng(0).standard_normal((20, 4000)).view(complex)
     np.testing.assert_allclose(

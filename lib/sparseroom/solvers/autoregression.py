@@ -1,10 +1,10 @@
 """Autoregressive correlation within a block (eq. 10 and 16 of Asaei et al.)."""
 
+from functools import lru_cache
+
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike
-
-from sparseroom.errors import InputError
 
 
 def ar_matrix(beta: ArrayLike, size: int) -> np.ndarray:
@@ -16,8 +16,14 @@ def ar_matrix(beta: ArrayLike, size: int) -> np.ndarray:
 def ar_modes(beta: np.ndarray, size: int) -> tuple[np.ndarray, np.ndarray]:
     """Eigenvalues ``(groups, size)`` and eigenvectors ``(groups, size, size)`` of each β's B."""
     distinct, which = np.unique(beta, return_inverse=True)
-    values, vectors = np.linalg.eigh(ar_matrix(distinct, size))
-    return values[which], vectors[which]
+    values, vectors = zip(*(_eigen(float(value), size) for value in distinct), strict=True)
+    return np.array(values)[which], np.array(vectors)[which]
+
+
+@lru_cache(maxsize=128)  # the search for β meets the same 81 values in every batch
+def _eigen(beta: float, size: int) -> tuple[np.ndarray, np.ndarray]:
+    values, vectors = np.linalg.eigh(ar_matrix(beta, size))
+    return np.maximum(values, 1e-15), vectors  # only rounding could make one negative
 
 
 def fit_ar(sequences: np.ndarray, order: int) -> np.ndarray:
@@ -29,13 +35,8 @@ def fit_ar(sequences: np.ndarray, order: int) -> np.ndarray:
 
 def along_frames(matrices: np.ndarray, blocks: np.ndarray) -> np.ndarray:
     """Apply each group's matrix ``(groups, frames, frames)`` to the frames of a batch's blocks."""
-    moved = matrices.astype(blocks.dtype) @ np.moveaxis(blocks, 1, -2)
-    return np.ascontiguousarray(np.moveaxis(moved, -2, 1))
-
-
-def check_beta(beta: ArrayLike | None, observed: np.ndarray) -> None:
-    """Refuse a coefficient for which B would not be a covariance, or a wrong number of them."""
-    if beta is not None and np.size(beta) not in (1, np.prod(observed.shape[:-2])):
-        raise InputError(f"there are {np.size(beta)} values of beta; give one, or one for each bin")
-    if beta is not None and not np.all(np.abs(beta) < 1):
-        raise InputError("the AR coefficient beta must lie between -1 and 1, such as 0.3")
+    real = blocks.real.dtype
+    moved = np.ascontiguousarray(blocks.transpose(3, 1, 0, 2, 4))  # groups and frames first
+    product = matrices.astype(real) @ moved.view(real).reshape(*matrices.shape[:2], -1)
+    moved = product.view(blocks.dtype).reshape(moved.shape)
+    return np.ascontiguousarray(moved.transpose(2, 1, 3, 0, 4))

@@ -7,6 +7,8 @@ import numpy as np
 
 from sparseroom import hermitian
 from sparseroom.hermitian import Cholesky
+from sparseroom.solvers.row_kernels import mix_rows
+from sparseroom.solvers.rows import Rows
 
 
 @dataclass(frozen=True)
@@ -40,11 +42,14 @@ class Batch:
         return 30 * float(np.finfo(self.outer.dtype).eps)
 
     def covariance(self, gamma: np.ndarray, loading: np.ndarray | float) -> Cholesky:
-        """C = Φ diag(γ) Φᴴ + loading·I. The sum Σ γ φφᴴ is one real matrix product."""
+        """C = Φ diag(γ) Φᴴ + loading·I."""
+        return Cholesky.of(self.weighted_outer(gamma), np.maximum(loading, self.tiny))
+
+    def weighted_outer(self, gamma: np.ndarray) -> np.ndarray:
+        """Σ γ φφᴴ, packed: one real matrix product."""
         outer = self.outer.reshape(-1, *self.outer.shape[-2:])
         packed = _multiply(outer.transpose(1, 0, 2), gamma)
-        shape = self.outer.shape[:3] + gamma.shape[1:]
-        return Cholesky.of(packed.reshape(shape), np.maximum(loading, self.tiny))
+        return packed.reshape(self.outer.shape[:3] + gamma.shape[1:])
 
     def quadratic_forms(self, packed: np.ndarray) -> np.ndarray:
         """φᴴQφ for every atom, summed over a block's bins: again one real matrix product."""
@@ -56,12 +61,12 @@ class Batch:
         """‖φᴴY‖² for every atom, where Y is shaped like the data."""
         return self.quadratic_forms(hermitian.outer(vectors))
 
-    def mix(self, coefficients: np.ndarray) -> np.ndarray:
-        """ΦS, for S of shape ``(atoms, frames, bins, groups, times)``."""
-        return _multiply(self.atoms.transpose(1, 2, 0, 3), coefficients)
+    def mix(self, coefficients: Rows) -> np.ndarray:
+        """ΦS, for an S of a few rows."""
+        return mix_rows(self.atoms, coefficients.atoms, coefficients.values)
 
     def match(self, vectors: np.ndarray) -> np.ndarray:
-        """ΦᴴY, for Y shaped like the data."""
+        """ΦᴴY, shape ``(atoms, frames, bins, groups, times)``, for Y shaped like the data."""
         return _multiply(self.atoms.conj().transpose(1, 2, 3, 0), vectors)
 
     def coefficients(self, gamma: np.ndarray, dual: np.ndarray) -> np.ndarray:
@@ -70,13 +75,11 @@ class Batch:
 
 
 def inner(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    """Re ⟨first, second⟩ over each block, for arrays shaped like the data or the coefficients."""
-    real, blocks = first.real.dtype, first.shape[-2:]
-    pair = (
-        np.ascontiguousarray(a).view(real).reshape(-1, 2 * np.prod(blocks)) for a in (first, second)
-    )
-    products = np.einsum("kn,kn->n", *pair)
-    return (products[::2] + products[1::2]).reshape(blocks)
+    """Re ⟨first, second⟩ over each block, for arrays shaped like the data."""
+    real, (groups, times) = first.real.dtype, first.shape[-2:]
+    flat = [np.ascontiguousarray(a).reshape(-1, groups * times) for a in (first, second)]
+    products = np.einsum("kn,kn->n", flat[0].view(real), flat[1].view(real))  # Re, Im, Re, ...
+    return (products[::2] + products[1::2]).reshape(groups, times)
 
 
 def _multiply(matrices: np.ndarray, vectors: np.ndarray) -> np.ndarray:

@@ -1,6 +1,6 @@
 """BSBL: sparse Bayesian learning with correlated blocks and white noise."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -8,12 +8,15 @@ from numpy.typing import ArrayLike
 
 from sparseroom import hermitian
 from sparseroom.errors import InputError
-from sparseroom.solvers.autoregression import along_frames, ar_matrix, ar_modes, check_beta
+from sparseroom.hermitian import Cholesky
+from sparseroom.solvers.autoregression import along_frames, ar_matrix, ar_modes
 from sparseroom.solvers.batch import Batch
-from sparseroom.solvers.driver import Solution, check_share, solve
+from sparseroom.solvers.checks import check_beta, check_share
+from sparseroom.solvers.driver import Solution, solve
 from sparseroom.solvers.evidence import Model, evidence_steps
 from sparseroom.solvers.msbl import independent
 from sparseroom.solvers.structures import Bins, Harmonics, Structure
+from sparseroom.solvers.tmsbl import whitened
 
 MOST_ROWS = 128  # of a stacked covariance; its cost grows with the cube
 
@@ -51,18 +54,35 @@ def bsbl(
     return solve(steps, dictionary, observed, structure, iterations, tolerance)
 
 
+@dataclass(frozen=True)
+class Modes(Batch):
+    """Whitened frames, each in the place of a bin. They share ΦΓΦᴴ, but not their noise.
+
+    Attributes:
+        values: d, the eigenvalues of B, ``(frames, groups, 1)``.
+    """
+
+    values: np.ndarray
+
+    def covariance(self, gamma: np.ndarray, loading: np.ndarray | float) -> Cholesky:
+        """Cₗ = ΦΓΦᴴ + (loading / dₗ)·I."""
+        shared = np.repeat(self.weighted_outer(gamma), len(self.values), axis=2)
+        return Cholesky.of(shared, np.maximum(loading, self.tiny) / self.values)
+
+    def quadratic_forms(self, packed: np.ndarray) -> np.ndarray:
+        """Σₗ φᴴQₗφ = φᴴ(Σₗ Qₗ)φ, since every frame has the same atoms."""
+        return super().quadratic_forms(packed.sum(axis=2))
+
+
 def across_frames(batch: Batch, beta: np.ndarray) -> Model:
-    """With B = U diag(d) Uᵀ, column l of XU is independent, with covariance dₗ ΦΓΦᴴ + σ²I."""
-    values, vectors = ar_modes(beta, batch.observed.shape[1])
-    rotated = along_frames(vectors.mT, batch.observed).swapaxes(1, 2)  # a "bin" for each mode
-    outer = batch.outer * values.T[..., None].astype(batch.outer.dtype)
+    """With B = U diag(d) Uᵀ, column l of XU is independent, with covariance dₗ ΦΓΦᴴ + σ²I.
 
-    def coefficients(gamma: np.ndarray, dual: np.ndarray) -> np.ndarray:
-        return batch.coefficients(
-            gamma, along_frames(vectors * values[:, None], dual.swapaxes(1, 2))
-        )
-
-    return Model(replace(batch, observed=rotated, outer=outer), coefficients)
+    So whiten as TMSBL does, which divides that column by √dₗ and leaves it the noise σ² / dₗ.
+    """
+    white, coefficients, volume = whitened(batch, beta)
+    values = ar_modes(beta, batch.observed.shape[1])[0].T[..., None]
+    modes = Modes(batch.atoms, white.observed.swapaxes(1, 2), batch.outer, batch.bins, values)
+    return Model(modes, lambda gamma, dual: coefficients(gamma, dual.swapaxes(1, 2)), volume)
 
 
 def across_bins(batch: Batch, beta: np.ndarray) -> Model:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import islice, product
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -10,10 +10,8 @@ import numpy as np
 from sparseroom.errors import InputError
 from sparseroom.parallel import in_threads
 from sparseroom.solvers.batch import Batch, inner
-from sparseroom.solvers.structures import Frames, Structure, groups_by_size
-
-BATCH_SIZE = 2**17  # numbers in a batch's working arrays: few enough to stay in the cache
-MOST_TIMES = 128
+from sparseroom.solvers.structures import Frames, Structure
+from sparseroom.solvers.tiling import Tile, tiles
 
 
 @dataclass(frozen=True)
@@ -66,14 +64,14 @@ def solve(
     )
     result = np.empty((len(observed), dictionary.shape[-1], observed.shape[-1]), dtype)
 
-    def solve_tile(tile: _Tile) -> tuple[list[float], bool]:
+    def solve_tile(tile: Tile) -> tuple[list[float], bool]:
         bins, frames, length = tile
-        atoms = dictionary[bins].transpose(2, 1, 0, 3)
+        atoms = np.ascontiguousarray(dictionary[bins].transpose(2, 1, 0, 3))
         blocks = observed[bins, :, frames].reshape(*bins.shape, len(atoms), -1, length)
         blocks = np.ascontiguousarray(blocks.transpose(2, 4, 1, 0, 3))
         lengths = _or_one(np.linalg.norm(atoms, axis=0))
         levels = _or_one(np.sqrt(inner(blocks, blocks)))
-        batch = Batch.of(np.ascontiguousarray(atoms / lengths), blocks / levels, bins)
+        batch = Batch.of(atoms * (1 / lengths), blocks * (1 / levels), bins)
         found, costs, converged = _iterate(steps(batch), iterations, tolerance)
         found = found * (levels / lengths.transpose(2, 0, 1)[:, None, ..., None])
         for offset in range(length):
@@ -81,8 +79,8 @@ def solve(
             result[bins, :, within] = found[:, offset].transpose(2, 1, 0, 3)
         return costs, converged
 
-    tiles = _tiles(structure or Frames(), dictionary.shape, observed.shape[-1])
-    histories, settled = zip(*in_threads(solve_tile, tiles), strict=True)
+    cover = tiles(structure or Frames(), dictionary.shape, observed.shape[-1])
+    histories, settled = zip(*in_threads(solve_tile, cover), strict=True)
     longest = max(map(len, histories))
     objective = np.sum([costs + costs[-1:] * (longest - len(costs)) for costs in histories], axis=0)
     return Solution(result.reshape(leading + result.shape[1:]), objective, all(settled))
@@ -104,35 +102,5 @@ def _iterate(
     return step.coefficients(), costs, bool(converged)
 
 
-class _Tile(NamedTuple):
-    bins: np.ndarray  # (groups, bins in a block)
-    frames: slice
-    length: int  # frames in a block
-
-
-def _tiles(structure: Structure, shape: tuple[int, ...], frames: int) -> Iterator[_Tile]:
-    """Cover the time-frequency plane with batches, each of blocks of one shape."""
-    bins, mics, atoms = shape
-    length = min(structure.size or frames, frames) if isinstance(structure, Frames) else 1
-    whole, stride = frames - frames % length, length * MOST_TIMES
-    spans = [
-        (slice(start, min(start + stride, whole)), length) for start in range(0, whole, stride)
-    ]
-    if whole < frames:
-        spans.append((slice(whole, frames), frames - whole))
-    for groups, (span, length) in product(groups_by_size(structure, bins), spans):
-        times, width = (span.stop - span.start) // length, groups.shape[1]
-        numbers = times * (atoms + width * mics * max(mics, length)) + width * mics**2 * atoms // 8
-        at_once = max(1, BATCH_SIZE // numbers)
-        for start in range(0, len(groups), at_once):
-            yield _Tile(groups[start : start + at_once], span, length)
-
-
 def _or_one(scales: np.ndarray) -> np.ndarray:
     return np.where(scales > 0, scales, 1)
-
-
-def check_share(name: str, value: float) -> None:
-    """Refuse a relative weight that is negative or not a number."""
-    if not 0 <= value < np.inf:
-        raise InputError(f"{name} is {value:g}; give a share of 0 or more, such as 0.01")

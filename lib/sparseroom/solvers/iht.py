@@ -5,10 +5,10 @@ from functools import partial
 
 import numpy as np
 
-from sparseroom import kernels
 from sparseroom.solvers.batch import Batch, inner
+from sparseroom.solvers.checks import check_sparsity
 from sparseroom.solvers.driver import Solution, Step, solve
-from sparseroom.solvers.omp import check_sparsity
+from sparseroom.solvers.rows import keep_strongest
 from sparseroom.solvers.structures import Structure
 
 
@@ -37,26 +37,20 @@ def iht_steps(batch: Batch, sparsity: int) -> Iterator[Step]:
     """S ← keep(V + κ Φᴴ(X - ΦV)), where V runs ahead of S by Nesterov's momentum.
 
     Each block finds its own step κ: longer after a success, shorter after a failure.
+    S and V are nearly all zero, so only their few other rows are stored.
     """
-    ahead = current = np.zeros_like(batch.match(batch.observed))
+    ahead = current = 0 * keep_strongest(batch.match(batch.observed), sparsity)
     residual_ahead = residual = batch.observed
     cost = inner(residual, residual)
     kappa, streak = np.full_like(cost, 1 / sparsity), np.zeros_like(cost)
     while True:
-        proposal = keep_strongest(ahead + batch.match(kappa * residual_ahead), sparsity)
+        proposal = keep_strongest(ahead.add_to(batch.match(kappa * residual_ahead)), sparsity)
         left = batch.observed - batch.mix(proposal)
-        better = inner(left, left) < cost
-        proposal, left = np.where(better, proposal, current), np.where(better, left, residual)
+        better = inner(left, left) < cost * (1 - batch.tiny)  # by more than rounding
+        proposal, left = proposal.where(better, current), np.where(better, left, residual)
         cost = inner(left, left)
-        yield Step(cost, proposal.copy, retrying=bool(np.any(~better & (kappa > 0.1 / sparsity))))
+        yield Step(cost, proposal.full, retrying=bool(np.any(~better & (kappa > 0.1 / sparsity))))
         kappa, streak = np.where(better, 1.5 * kappa, kappa / 2), better * (streak + 1)
         momentum = streak / (streak + 3)
         ahead, current = proposal + momentum * (proposal - current), proposal
         residual_ahead, residual = left + momentum * (left - residual), left
-
-
-def keep_strongest(coefficients: np.ndarray, sparsity: int) -> np.ndarray:
-    """Set to zero all but the ``sparsity`` atoms with the most energy in each block."""
-    blocks = np.prod(coefficients.shape[-2:])
-    flat = np.ascontiguousarray(coefficients).reshape(len(coefficients), -1, blocks)
-    return kernels.hard_threshold(flat, sparsity).reshape(coefficients.shape)

@@ -6,7 +6,8 @@ from functools import partial
 import numpy as np
 
 from sparseroom.solvers.batch import Batch, inner
-from sparseroom.solvers.driver import Solution, Step, check_share, solve
+from sparseroom.solvers.checks import check_share
+from sparseroom.solvers.driver import Solution, Step, solve
 from sparseroom.solvers.structures import Structure
 
 FLOOR = 1e-12  # a weight of exactly zero could never grow again

@@ -7,7 +7,8 @@ import numpy as np
 
 from sparseroom.errors import InputError
 from sparseroom.solvers.batch import Batch, inner
-from sparseroom.solvers.driver import Solution, Step, check_share, solve
+from sparseroom.solvers.checks import check_share
+from sparseroom.solvers.driver import Solution, Step, solve
 from sparseroom.solvers.structures import Structure
 
 FLOOR = 1e-16  # added to each row's energy, so that its logarithm exists

@@ -5,7 +5,8 @@ from functools import partial
 import numpy as np
 
 from sparseroom.solvers.batch import Batch
-from sparseroom.solvers.driver import Solution, check_share, solve
+from sparseroom.solvers.checks import check_share
+from sparseroom.solvers.driver import Solution, solve
 from sparseroom.solvers.evidence import Model, evidence_steps
 from sparseroom.solvers.structures import Structure
 

@@ -4,12 +4,11 @@ Each frame depends on the one before, and touches few atoms, so NumPy has nothin
 """
 
 import numpy as np
-from numba import njit
 
-compiled = njit(cache=True, nogil=True, fastmath=True)
+from sparseroom.kernels import kernel
 
 
-@compiled
+@kernel
 def inner(first: np.ndarray, second: np.ndarray) -> complex:
     """firstᴴ second."""
     total = 0j
@@ -18,7 +17,7 @@ def inner(first: np.ndarray, second: np.ndarray) -> complex:
     return total
 
 
-@compiled
+@kernel
 def descend(gram: np.ndarray, match: np.ndarray, lam: float, tolerance: float) -> np.ndarray:
     """Minimise ½‖x - Dα‖² + λ‖α‖₁, one coefficient at a time, given DᴴD and Dᴴx.
 
@@ -43,7 +42,7 @@ def descend(gram: np.ndarray, match: np.ndarray, lam: float, tolerance: float) -
     return alpha
 
 
-@compiled
+@kernel
 def set_atom(atoms: np.ndarray, gram: np.ndarray, j: int, u: np.ndarray) -> None:
     """dⱼ = u / ‖u‖ (equation 18), keeping DᴴD up to date."""
     scale = 1 / np.sqrt(inner(u, u).real)
@@ -54,7 +53,7 @@ def set_atom(atoms: np.ndarray, gram: np.ndarray, j: int, u: np.ndarray) -> None
         gram[k, j] = gram[j, k].conjugate()
 
 
-@compiled
+@kernel
 def update_atom(atoms: np.ndarray, gram: np.ndarray, A: np.ndarray, B: np.ndarray, j: int) -> None:
     """The best atom j given the others: u = bⱼ - Σ dₖ Aₖⱼ over k ≠ j, scaled to length one.
 
@@ -69,7 +68,7 @@ def update_atom(atoms: np.ndarray, gram: np.ndarray, A: np.ndarray, B: np.ndarra
     set_atom(atoms, gram, j, u)
 
 
-@compiled
+@kernel
 def learn(
     frames: np.ndarray,
     atoms: np.ndarray,

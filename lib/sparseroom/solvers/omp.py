@@ -6,9 +6,9 @@ from itertools import islice
 
 import numpy as np
 
-from sparseroom.errors import InputError
 from sparseroom.solvers.batch import Batch, inner
-from sparseroom.solvers.driver import Solution, Step, check_share, solve
+from sparseroom.solvers.checks import check_share, check_sparsity
+from sparseroom.solvers.driver import Solution, Step, solve
 from sparseroom.solvers.structures import Structure
 
 
@@ -49,9 +49,3 @@ def omp_steps(batch: Batch, lam: float) -> Iterator[Step]:
         residual = loading * dual  # X - ΦS
         yield Step(inner(residual, residual), partial(batch.coefficients, support, dual))
         scores = batch.correlations(residual)
-
-
-def check_sparsity(sparsity: int, dictionary: np.ndarray) -> None:
-    """Refuse a number of atoms that the dictionary does not have."""
-    if not 1 <= sparsity <= dictionary.shape[-1]:
-        raise InputError(f"sparsity is {sparsity}; give 1 to {dictionary.shape[-1]} atoms")

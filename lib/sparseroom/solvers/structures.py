@@ -1,7 +1,6 @@
 """Auditory structures: which time-frequency points are told to share one set of atoms."""
 
 from dataclasses import dataclass
-from itertools import groupby
 
 import numpy as np
 
@@ -70,9 +69,3 @@ class Harmonics:
 
 
 Structure = Frames | Bins | Harmonics
-
-
-def groups_by_size(structure: Structure, bins: int) -> list[np.ndarray]:
-    """The structure's groups of bins, stacked into one ``(groups, size)`` array for each size."""
-    ordered = sorted(structure.groups(bins), key=len)
-    return [np.array(list(same)) for _, same in groupby(ordered, key=len)]

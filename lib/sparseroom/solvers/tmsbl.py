@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from sparseroom.errors import InputError
-from sparseroom.solvers.autoregression import along_frames, ar_modes, check_beta
+from sparseroom.solvers.autoregression import along_frames, ar_modes
 from sparseroom.solvers.batch import Batch
-from sparseroom.solvers.driver import Solution, check_share, solve
+from sparseroom.solvers.checks import check_beta, check_share
+from sparseroom.solvers.driver import Solution, solve
 from sparseroom.solvers.evidence import Model, evidence_steps
 from sparseroom.solvers.structures import Frames, Structure
 
@@ -41,12 +42,12 @@ def tmsbl(
 
 
 def whitened(batch: Batch, beta: np.ndarray) -> Model:
-    """With B = R Rᵀ, the frames of X R⁻ᵀ are independent."""
+    """With B = U diag(d) Uᵀ, the columns of XU are independent. Divide column l by √dₗ."""
     mics, frames = batch.observed.shape[:2]
     values, vectors = ar_modes(beta, frames)
-    root, inverse_root = vectors * values[:, None] ** 0.5, (vectors / values[:, None] ** 0.5).mT
+    root = np.sqrt(values.T[:, None, :, None], dtype=batch.outer.dtype)  # one for each frame
     return Model(
-        replace(batch, observed=along_frames(inverse_root, batch.observed)),
-        lambda gamma, dual: batch.coefficients(gamma, along_frames(root, dual)),
+        replace(batch, observed=along_frames(vectors.mT, batch.observed) * (1 / root)),
+        lambda gamma, dual: batch.coefficients(gamma, along_frames(vectors, root * dual)),
         mics * np.log(values).sum(axis=1, keepdims=True),
     )
