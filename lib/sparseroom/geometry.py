@@ -9,8 +9,8 @@ SPEED_OF_SOUND = 343.0  # m/s, in air at 20 °C
 def unit(vectors: ArrayLike, axis: int = -1) -> np.ndarray:
     """Scale real or complex vectors to length one. A zero vector stays zero."""
     vectors = np.asarray(vectors)
-    lengths = np.linalg.norm(vectors, axis=axis, keepdims=True)
-    return vectors / np.where(lengths > 0, lengths, 1)
+    lengths = np.sqrt(np.sum(abs(vectors) ** 2, axis=axis, keepdims=True))
+    return vectors * (1 / np.where(lengths > 0, lengths, 1))
 
 
 def direction(azimuth: ArrayLike, elevation: ArrayLike = 0.0) -> np.ndarray:

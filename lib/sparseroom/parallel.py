@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager
-from functools import cache
+from functools import cache, wraps
 from itertools import islice
-from typing import TypeVar
+from typing import Any, TypeVar
 
+import numpy as np
 from joblib import cpu_count
 from threadpoolctl import ThreadpoolController
 
@@ -14,6 +15,7 @@ Piece = TypeVar("Piece")
 Outcome = TypeVar("Outcome")
 
 MOST_THREADS = 4  # each thread holds a piece in memory, and more would wait for Python's lock
+BAND_SIZE = 2**15  # numbers in a band of the first array, so that its work stays in the cache
 
 _libraries = cache(ThreadpoolController)
 
@@ -32,3 +34,21 @@ def in_threads(work: Callable[[Piece], Outcome], pieces: Iterable[Piece]) -> Ite
             outcome = running.pop(0).result()
             running += [pool.submit(work, piece) for piece in islice(pieces, 1)]
             yield outcome
+
+
+def in_bands(function: Callable[..., np.ndarray]) -> Callable[..., np.ndarray]:
+    """Make a function that treats each bin alone run on a few bins at a time, in threads.
+
+    Its positional arguments and its result are arrays whose first axis is the bins.
+    """
+
+    @wraps(function)
+    def banded(*arrays: np.ndarray, **options: Any) -> np.ndarray:
+        step = max(1, BAND_SIZE // arrays[0][0].size)
+
+        def one_band(start: int) -> np.ndarray:
+            return function(*(array[start : start + step] for array in arrays), **options)
+
+        return np.concatenate([*in_threads(one_band, range(0, len(arrays[0]), step))])
+
+    return banded

@@ -8,9 +8,10 @@ from sparseroom.acoustics.room import Room
 from sparseroom.acoustics.simulate import add_noise, record
 from sparseroom.geometry import angle_between, direction, distances, unit
 from sparseroom.separation.blind import beams, masks, moments, places
-from sparseroom.separation.blind.direct import OpenArray, direct_odds
+from sparseroom.separation.blind.direct import OpenArray
 from sparseroom.separation.blind.locate import choose
 from sparseroom.separation.blind.wpe import STFT, filtered, wpe_filters
+from sparseroom.separation.odds import odds
 from sparseroom.spherical.layouts import fibonacci
 
 
@@ -25,7 +26,7 @@ def test_the_fast_sums_equal_their_definitions():
     assert np.allclose(moments.covariances(x, w), expected / 50, atol=1e-5)
     assert np.allclose(moments.weighted_gram(x[0], w[0, 0]), expected[0, 0], atol=1e-4)
     forms = np.einsum("fmt,fkmn,fnt->fkt", x.conj(), expected, x).real
-    assert np.allclose(moments.quadratic_forms(x, expected), forms, rtol=1e-4)
+    assert np.allclose(moments.quadratic_forms(x, expected.real + expected.imag), forms, rtol=1e-4)
 
 
 def test_wpe_agrees_with_nara_wpe():
@@ -33,7 +34,7 @@ def test_wpe_agrees_with_nara_wpe():
     mics, room = arrays.line([2, 2, 1.2], count=3), Room.from_rt60((5, 4, 3), 0.5)
     audio = add_noise(record(speech.draw(1, 4, rng), room, [[4, 3, 1.5]], mics, 16000), 25, rng)
     spectra = moments.analyse(STFT, audio)[20:200:10]
-    ours = filtered(spectra, wpe_filters(spectra, taps=6, floor=0), 3)
+    ours = filtered(spectra, wpe_filters(spectra, taps=6, floor=0), delay=3)
     theirs = wpe(spectra.astype(complex), taps=6, delay=3, iterations=3)
     assert np.linalg.norm(ours - theirs) < 0.02 * np.linalg.norm(spectra - theirs)
 
@@ -49,7 +50,7 @@ def test_the_diffuse_covariance_is_the_mean_over_directions():
 
 def test_the_odds_of_a_direct_wave_average_one_on_diffuse_sound():
     points = unit(gaussian(np.random.default_rng(3), 3, 400_000), axis=0)
-    assert direct_odds(abs(points[0]) ** 2, 3).mean() == pytest.approx(1, rel=0.02)
+    assert odds(points[0], 3).mean() == pytest.approx(1, rel=0.02)
 
 
 def test_an_echo_is_no_talker_though_it_has_more_evidence_than_one():
@@ -76,7 +77,7 @@ def test_a_convolutional_beam_cancels_a_rival_and_a_late_echo():
     mixed = gaussian(rng, 3, 2) @ voices + gaussian(rng, 3, 2) @ np.roll(voices, 3, axis=-1) / 2
     mixed += 1e-3 * gaussian(rng, 1, 3, 3000)
     rough = voices * (0.5 + rng.random(voices.shape, np.float32))
-    result = filtered(mixed, beams.convolutional_beams(mixed, rough, taps=4), beams.DELAY)
+    result = filtered(mixed, beams.convolutional_beams(mixed, rough, taps=4), delay=beams.DELAY)
     assert (abs(np.vecdot(unit(result), unit(voices))) ** 2 > 0.99).all()
 
 

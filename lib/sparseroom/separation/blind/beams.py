@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from sparseroom.parallel import in_bands
 from sparseroom.separation.blind.moments import TINY, covariances, loaded, power, weighted_gram
 from sparseroom.separation.blind.wpe import with_past
 
@@ -35,10 +36,11 @@ def masked_beams(white: np.ndarray, masks: np.ndarray, references: np.ndarray) -
     return gains * (waves.conj() @ white) * np.sqrt(masks)
 
 
-def convolutional_beams(white: np.ndarray, voices: np.ndarray, taps: int) -> np.ndarray:
-    """Filters on each frame and its past, w = R⁻¹a / aᴴR⁻¹a (Nakatani and Kinoshita, 2019).
+@in_bands
+def convolutional_beams(white: np.ndarray, voices: np.ndarray, *, taps: int) -> np.ndarray:
+    """Filters on each frame and its past, w = C⁻¹a / aᴴC⁻¹a (Nakatani and Kinoshita, 2019).
 
-    R is the covariance of the stacked frames, weighted by the voice's inverse power. The filter
+    C is the covariance of the stacked frames, weighted by the voice's inverse power. The filter
     is therefore as quiet as it can be where the talker is, while it passes the talker's wave a
     unchanged. It removes other talkers, noise and the remaining reverberation in one step.
 
@@ -50,15 +52,10 @@ def convolutional_beams(white: np.ndarray, voices: np.ndarray, taps: int) -> np.
     Returns:
         ``(bins, talkers, components · (1 + taps))``.
     """
-    bins, M, _ = white.shape
-    filters = np.zeros((bins, voices.shape[1], M * (1 + taps)), np.complex64)
-    for f, z in enumerate(white):
-        stack = with_past(z, taps, DELAY)
-        for k, voice in enumerate(voices[f]):
-            variance = power(voice) + TINY
-            R = loaded(weighted_gram(stack, 1 / (variance / variance.mean() + FLOOR)), 1e-6)
-            wave = np.zeros(len(stack), complex)
-            wave[:M] = z @ voice.conj() / variance.sum()  # the regression of the data on the voice
-            w = np.linalg.solve(R, wave)
-            filters[f, k] = w.conj() / (np.vdot(wave, w).real + TINY)
-    return filters
+    stack, variances = with_past(white, taps, DELAY), power(voices) + TINY
+    weights = 1 / (variances / variances.mean(axis=2, keepdims=True) + FLOOR)
+    C = loaded(np.stack([weighted_gram(stack, w) for w in weights.swapaxes(0, 1)], axis=1), 1e-6)
+    waves = np.zeros(C.shape[:-1], complex)  # the regression of the data on each voice
+    waves[..., : white.shape[1]] = voices.conj() @ white.mT / variances.sum(axis=2, keepdims=True)
+    w = np.linalg.solve(C, waves[..., None])[..., 0]
+    return (w.conj() / (np.vecdot(waves, w).real[..., None] + TINY)).astype(np.complex64)

@@ -9,7 +9,6 @@ import numpy as np
 from sparseroom.geometry import SPEED_OF_SOUND, distances
 from sparseroom.separation.blind.moments import loaded
 
-CONCENTRATION = 0.85  # κ: how closely a talker's points gather round its steering vector
 SENSOR_NOISE = 0.1  # relative to the diffuse sound; it also covers errors in gain and position
 THIN = 0.05  # an array has no extent along an axis with under this share of its longest
 
@@ -70,11 +69,3 @@ def diffuse_whitener(diffuse: np.ndarray) -> np.ndarray:
     talker at broadside. Once whitened, reverberation favours no direction.
     """
     return np.linalg.inv(np.linalg.cholesky(loaded(diffuse, SENSOR_NOISE))).astype(np.complex64)
-
-
-def direct_odds(match: np.ndarray, channels: int) -> np.ndarray:
-    """How much likelier a point is as a direct wave than as diffuse sound: (1 - κ) / (1 - κc)ᴹ.
-
-    The match is ``c = |aᴴx|²``, for the whitened steering vector a and point x, both of length 1.
-    """
-    return (1 - CONCENTRATION) * np.exp(-channels * np.log(1 - CONCENTRATION * match))

@@ -6,16 +6,19 @@ sometimes speaks while the others draw breath.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 from scipy import ndimage, signal
 
 from sparseroom.geometry import unit
-from sparseroom.separation.blind.direct import OpenArray, diffuse_whitener, direct_odds
+from sparseroom.parallel import in_threads
+from sparseroom.separation.blind.direct import OpenArray, diffuse_whitener
 from sparseroom.separation.blind.moments import TINY, analyse, power
 from sparseroom.separation.blind.places import NEIGHBOURS, WIDE, fold
 from sparseroom.separation.limits import MOST_TALKERS
+from sparseroom.separation.odds import odds
 from sparseroom.separation.plan import FS
 from sparseroom.stft import Stft
 
@@ -35,7 +38,7 @@ class Onsets:
     Attributes:
         array: The microphones.
         frequencies: ``(bins,)``, in hertz.
-        points: ``(bins, channels, onsets)``. Those that are lost in noise are zero.
+        points: ``(bins, channels, onsets)``. Those lost in noise are zero, and come last.
         frames: When each came, ``(bins, onsets)``.
         length: The number of frames in the recording.
     """
@@ -71,19 +74,30 @@ class Onsets:
             points = unit(points[..., None])[..., 0]
         return cls(array, frequencies[kept], points, frames, now.shape[1])
 
+    @cached_property
+    def whitened(self) -> tuple[np.ndarray, np.ndarray]:
+        """The matrices that whiten diffuse sound, and the points as unit vectors after them."""
+        W = diffuse_whitener(self.array.diffuse_covariance(self.frequencies))
+        return W, unit(W @ self.points, axis=1)
+
     def evidence(self, places: np.ndarray) -> np.ndarray:
         """The log odds ``(frames, places)`` that a place is heard, summed over 40 ms of onsets.
 
         Each onset has an even chance of being diffuse, which bounds what one can say against.
         """
-        channels = len(self.array.mics)
-        whiteners = diffuse_whitener(self.array.diffuse_covariance(self.frequencies))
+        (W, points), heard = self.whitened, self.points.any(axis=1).sum(axis=1)
+
+        def of_band(bins: np.ndarray) -> np.ndarray:
+            steering = self.array.steering(self.frequencies[bins], places)
+            total = np.zeros((self.length, len(places)), np.float32)
+            for f, atoms in zip(bins, unit(W[bins] @ steering, axis=1).conj(), strict=True):
+                ratios = odds(points[f, :, : heard[f]].T @ atoms, len(atoms))
+                total[self.frames[f, : heard[f]]] += np.log(0.5 + 0.5 * ratios)
+            return total
+
         total = np.zeros((self.length, len(places)), np.float32)
-        for f, W in enumerate(whiteners):
-            heard = self.points[f].any(axis=0)
-            atoms = unit(W @ self.array.steering(self.frequencies[[f]], places)[0], axis=0)
-            match = power(unit(W @ self.points[f][:, heard], axis=0).T @ atoms.conj())
-            total[self.frames[f, heard]] += np.log(0.5 + 0.5 * direct_odds(match, channels))
+        for part in in_threads(of_band, np.array_split(np.arange(len(W)), 4)):
+            total += part
         return ndimage.uniform_filter1d(total, 5, axis=0)
 
 

@@ -1,7 +1,7 @@
 """Share the time-frequency points among the talkers, by the direction of each point's vector.
 
 The model is a mixture of complex angular central Gaussians (Ito, Araki and Nakatani, 2016). A
-class has a full-rank matrix B in each bin, which learns the talker's reflections along with the
+class has a full-rank matrix C in each bin, which learns the talker's reflections along with the
 direct wave, so there may be more talkers than microphones. The classes' weights change from frame
 to frame but are shared by all bins, which ties each class to one voice across the spectrum.
 """
@@ -10,8 +10,11 @@ import numpy as np
 from scipy import ndimage
 
 from sparseroom.geometry import unit
-from sparseroom.separation.blind.direct import diffuse_whitener, direct_odds
-from sparseroom.separation.blind.moments import covariances, loaded, power, quadratic_forms
+from sparseroom.hermitian import Cholesky
+from sparseroom.parallel import in_bands
+from sparseroom.separation.blind.direct import diffuse_whitener
+from sparseroom.separation.blind.moments import covariances, loaded, quadratic_forms
+from sparseroom.separation.odds import odds
 
 LEAST_WEIGHT = 1e-3  # no class is ever ruled out of a frame
 
@@ -33,30 +36,36 @@ def guided_masks(spectra: np.ndarray, steering: np.ndarray, diffuse: np.ndarray)
         steering: ``(bins, channels, talkers)``.
         diffuse: The covariance of diffuse sound, ``(bins, channels, channels)``.
     """
-    bins, channels, frames = spectra.shape
-    odds = np.ones((bins, steering.shape[-1] + 1, frames), np.float32)
-    for f, W in enumerate(diffuse_whitener(diffuse)):
-        match = power(unit(W @ steering[f], axis=0).conj().T @ unit(W @ spectra[f], axis=0))
-        odds[f, :-1] = direct_odds(match, channels)
-    return shares(odds, np.ones_like(odds[0]), rounds=3)
+    ratios = _direct_odds(spectra, steering, diffuse_whitener(diffuse))
+    ratios = np.pad(ratios, [(0, 0), (0, 1), (0, 0)], constant_values=1)
+    return shares(ratios, np.ones_like(ratios[0]), rounds=3)
+
+
+@in_bands
+def _direct_odds(spectra: np.ndarray, steering: np.ndarray, W: np.ndarray) -> np.ndarray:
+    return odds(unit(W @ steering, axis=1).conj().mT @ unit(W @ spectra, axis=1), spectra.shape[1])
 
 
 def likelihoods(points: np.ndarray, shapes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """p(z) ∝ 1 / (det B (zᴴB⁻¹z)ᴹ) for each class, up to a factor for each point; and zᴴB⁻¹z."""
-    forms = np.maximum(quadratic_forms(points, np.linalg.inv(shapes)), 1e-6)
-    log_determinants = np.linalg.slogdet(shapes)[1].astype(np.float32)
-    logs = -points.shape[1] * np.log(forms) - log_determinants[..., None]
-    logs -= logs.max(axis=1, keepdims=True)
-    return np.exp(np.maximum(logs, -30)), forms
+    """p(u) ∝ 1 / (det C (uᴴC⁻¹u)ᴹ) for each class, up to a factor for each point; and uᴴC⁻¹u."""
+    factors = Cholesky.of((shapes.real + shapes.imag).astype(np.float32).transpose(2, 3, 0, 1), 0)
+    forms = np.maximum(quadratic_forms(points, factors.inverse().transpose(2, 3, 0, 1)), 1e-6)
+    return _densities(forms, factors.log_determinant(), channels=points.shape[1]), forms
+
+
+@in_bands
+def _densities(forms: np.ndarray, log_determinants: np.ndarray, *, channels: int) -> np.ndarray:
+    logs = -channels * np.log(forms) - log_determinants[..., None]
+    return np.exp(np.maximum(logs - logs.max(axis=1, keepdims=True), -30))
 
 
 def learn_shapes(
     spectra: np.ndarray, masks: np.ndarray, *, iterations: int = 5
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Expectation-maximisation from first masks, with B ∝ Σₜ q z zᴴ / zᴴB⁻¹z.
+    """Expectation-maximisation from first masks, with C ∝ Σₜ q u uᴴ / uᴴC⁻¹u.
 
     Returns:
-        The matrices B ``(bins, classes, channels, channels)``, and the masks that they give.
+        The matrices C ``(bins, classes, channels, channels)``, and the masks that they give.
     """
     points, forms = unit(spectra, axis=1), np.ones_like(masks)
     for _ in range(iterations):

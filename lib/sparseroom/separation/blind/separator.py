@@ -52,7 +52,7 @@ class Separator:
             shapes, shares = masks.learn_shapes(spectra, masks.borrowed(shares))
         delay_and_sum = (steering / (power(steering).sum(axis=1, keepdims=True) + TINY)).conj().mT
         voices = beams.masked_beams(spectra, shares[:, :-1], delay_and_sum @ colourer)
-        filters = beams.convolutional_beams(spectra, voices, affordable_taps(spectra, TAPS))
+        filters = beams.convolutional_beams(spectra, voices, taps=affordable_taps(spectra, TAPS))
         return cls(whitener, shapes, filters)
 
     def __call__(self, dry: np.ndarray) -> np.ndarray:
@@ -62,7 +62,7 @@ class Separator:
         the more of the work is left to the masks.
         """
         white = self.whitener @ analyse(STFT, dry)
-        voices = filtered(white, self.filters, beams.DELAY)
+        voices = filtered(white, self.filters, delay=beams.DELAY)
         shares = masks.masks_for(white, self.shapes)[:, :-1]
         crowding = min(voices.shape[1] / white.shape[1], 1)
         voices *= (LEAST_MASK + (1 - LEAST_MASK) * shares) ** (crowding / 2)

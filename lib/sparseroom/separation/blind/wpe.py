@@ -9,6 +9,7 @@ from typing import Self
 
 import numpy as np
 
+from sparseroom.parallel import in_bands
 from sparseroom.separation.blind.moments import (
     TINY,
     analyse,
@@ -25,21 +26,18 @@ FRAMES_PER_UNKNOWN = 8  # with fewer, a filter learns to cancel the speech too
 
 
 def with_past(x: np.ndarray, taps: int, delay: int) -> np.ndarray:
-    """Stack x[t], x[t - delay], ..., x[t - delay - taps + 1] of one bin ``(channels, frames)``."""
-    channels, frames = x.shape
-    stack = np.zeros((1 + taps, channels, frames), x.dtype)
-    for row, lag in zip(stack, [0, *range(delay, delay + taps)], strict=True):
-        row[:, lag:] = x[:, : max(frames - lag, 0)]
-    return stack.reshape(-1, frames)
+    """Stack x[t], x[t - delay], ..., x[t - delay - taps + 1] of ``(..., channels, frames)``."""
+    *bins, channels, frames = x.shape
+    stack = np.zeros((*bins, 1 + taps, channels, frames), x.dtype)
+    for row, lag in enumerate([0, *range(delay, delay + taps)]):
+        stack[..., row, :, lag:] = x[..., : max(frames - lag, 0)]
+    return stack.reshape(*bins, -1, frames)
 
 
-def filtered(spectra: np.ndarray, filters: np.ndarray, delay: int) -> np.ndarray:
+@in_bands
+def filtered(spectra: np.ndarray, filters: np.ndarray, *, delay: int) -> np.ndarray:
     """Apply ``(bins, outputs, channels · (1 + taps))`` filters to each frame and its past."""
-    taps = filters.shape[-1] // spectra.shape[1] - 1
-    result = np.empty((*filters.shape[:2], spectra.shape[-1]), np.complex64)
-    for f, x in enumerate(spectra):
-        result[f] = filters[f] @ with_past(x, taps, delay)
-    return result
+    return filters @ with_past(spectra, filters.shape[-1] // spectra.shape[1] - 1, delay)
 
 
 def affordable_taps(spectra: np.ndarray, wanted: int) -> int:
@@ -48,30 +46,31 @@ def affordable_taps(spectra: np.ndarray, wanted: int) -> int:
     return min(wanted, frames // (FRAMES_PER_UNKNOWN * channels))
 
 
+@in_bands
 def wpe_filters(
     spectra: np.ndarray, *, taps: int, delay: int = DELAY, iterations: int = 3, floor: float = 1e-4
 ) -> np.ndarray:
-    """The filters [I, -G], for :func:`filtered`, that minimise ``Σₜ ‖x[t] - G p[t]‖² / λ[t]``.
+    """The filters [I, -P], for :func:`filtered`, that minimise ``Σₜ ‖x[t] - P u[t]‖² / γ[t]``.
 
-    p is the past of x, and λ is the power of the result, so the two are estimated in turn. Quiet
+    u is the past of x, and γ is the power of the result, so the two are estimated in turn. Quiet
     frames weigh most: they are where reverberation is heard alone.
 
     Args:
         spectra: ``(bins, channels, frames)``, single precision.
         taps: Past frames that the prediction uses.
         delay: Frames from the newest of them to the present.
-        iterations: Estimates of λ.
-        floor: Added to λ, as a share of its mean.
+        iterations: Estimates of γ.
+        floor: Added to γ, as a share of its mean.
     """
     bins, M, _ = spectra.shape
-    filters = np.tile(np.eye(M, M * (1 + taps), dtype=np.complex64), (bins, 1, 1))
-    for x, W in zip(spectra, filters, strict=True):
-        stack = with_past(x, taps, delay)
-        for _ in range(iterations):
-            variance = power(W @ stack).mean(axis=0)
-            R = weighted_gram(stack, 1 / (variance + floor * variance.mean() + TINY))
-            W[:, M:] = -np.linalg.solve(loaded(R, 1e-6)[M:, M:], R[M:, :M]).conj().T
-    return filters
+    W = np.tile(np.eye(M, M * (1 + taps), dtype=np.complex64), (bins, 1, 1))
+    stack = with_past(spectra, taps, delay)
+    for done in range(iterations):
+        variance = power(W @ stack if done else spectra).mean(axis=1)
+        least = floor * variance.mean(axis=1, keepdims=True) + TINY
+        R = weighted_gram(stack, 1 / (variance + least))
+        W[..., M:] = -np.linalg.solve(loaded(R, 1e-6)[:, M:, M:], R[:, M:, :M]).conj().mT
+    return W
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,4 +88,5 @@ class Dereverberator:
 
     def __call__(self, audio: np.ndarray) -> np.ndarray:
         """The same channels, with less reverberation."""
-        return synthesise(STFT, filtered(analyse(STFT, audio), self.filters, DELAY), audio.shape[1])
+        drier = filtered(analyse(STFT, audio), self.filters, delay=DELAY)
+        return synthesise(STFT, drier, audio.shape[1])

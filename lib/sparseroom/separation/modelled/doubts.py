@@ -24,7 +24,7 @@ def explained(votes: Votes, model: RoomModel, positions: np.ndarray) -> float:
     """How far, from chance (0) to perfection (1), the best talker matches the loudest votes."""
     band = thinned(votes, 4000)
     loud = replace(band, vectors=band.vectors[..., : -(-band.vectors.shape[-1] // 4)])
-    best = loud.matches(loud.atoms(model, positions)).max(axis=0, initial=0).mean()
+    best = np.mean(abs(loud.products(loud.atoms(model, positions))).max(axis=1, initial=0) ** 2)
     chance = 1 / len(model.mics)
     return float(np.clip((best - chance) / (1 - chance), 0, 1))
 
@@ -75,9 +75,10 @@ def without_ghosts(
 
     Talkers on an array's axis of symmetry lend some support to every other point on it.
     """
-    for count in range(least, min(len(positions), len(model.mics))):
-        if model_error(audio, model, positions[:count], allowance=0) < NOTHING_LEFT:
-            return positions[:count]
+    for count in reversed(range(least, min(len(positions), len(model.mics)))):
+        if model_error(audio, model, positions[:count], allowance=0) >= NOTHING_LEFT:
+            break
+        positions = positions[:count]
     return positions
 
 

@@ -1,12 +1,14 @@
 """Look for one more talker, anywhere: coarsely in the bass, then finely as the band widens."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import product
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from sparseroom.geometry import distances
+from sparseroom.parallel import in_threads
 from sparseroom.separation.modelled.model import RoomModel
 from sparseroom.separation.modelled.votes import Votes, gains
 
@@ -58,16 +60,16 @@ class Lattice:
         bass = thinned(votes, max(REACH / spacing, 400), 128)
         bass = replace(bass, vectors=bass.vectors[..., :: -(-bass.vectors.shape[-1] // 24)])
         likelihoods = np.empty((len(points), len(bass.bins), bass.vectors.shape[-1]), np.float32)
-        for part in _parts(len(points)):
-            likelihoods[part] = bass.likelihoods(bass.atoms(model, points[part], ORDER))
+        parts = _parts(len(points))
+        made = in_threads(lambda p: bass.likelihoods(bass.atoms(model, points[p], ORDER)), parts)
+        for part, values in zip(parts, made, strict=True):
+            likelihoods[part] = values
         return cls(points, spacing, bass, likelihoods)
 
     def heat(self, model: RoomModel, found: np.ndarray) -> np.ndarray:
         """What each point would gain by joining the talkers found."""
-        known = mixture(self.votes, model, found)
-        return np.concatenate(
-            [gains(self.likelihoods[part], known) for part in _parts(len(self.points))]
-        )
+        known, parts = mixture(self.votes, model, found), _parts(len(self.points))
+        return np.concatenate([*in_threads(lambda p: gains(self.likelihoods[p], known), parts)])
 
     def peaks(self, model: RoomModel, found: np.ndarray) -> np.ndarray:
         """The most promising points, no two of them neighbours."""
@@ -94,11 +96,11 @@ def refine(
         band = thinned(votes, 0.8 * REACH / step)
         known = mixture(band, model, found)
         with_speed = not len(found) and len(candidates) <= PEAKS
-        candidates = [climb(band, known, c, step, axes, with_speed=with_speed) for c in candidates]
+        improve = partial(climb, band, known, step=step, axes=axes, with_speed=with_speed)
+        candidates = list(in_threads(improve, candidates))
         clear = [c for c in candidates if np.all(distances([c.position], found) > APART)]
-        candidates = sorted(clear or candidates, key=lambda c: -c.gain)[
-            : min(PEAKS, -(-len(candidates) // 2))
-        ]
+        better_half = min(PEAKS, -(-len(candidates) // 2))
+        candidates = sorted(clear or candidates, key=lambda c: -c.gain)[:better_half]
         step /= 2
     return candidates[0]
 

@@ -7,10 +7,10 @@ import numpy as np
 
 from sparseroom.geometry import unit
 from sparseroom.separation.modelled.model import RoomModel
+from sparseroom.separation.odds import odds
 from sparseroom.separation.plan import FS
 from sparseroom.stft import Stft
 
-SHARPNESS = 0.85  # κ
 LOWEST = 80.0  # Hz; there is no speech below it
 EMPTY = 1e-7  # a bin this far below the loudest holds nothing but leakage
 
@@ -20,7 +20,7 @@ class Votes:
     """Time-frequency points of a recording, each scaled to length one.
 
     Attributes:
-        vectors: x, shape ``(bins, mics, frames)``, the loudest frames of each bin first.
+        vectors: u, shape ``(bins, mics, frames)``, the loudest frames of each bin first.
         bins: Their frequencies, as multiples of ``spacing``.
         spacing: In hertz.
     """
@@ -60,15 +60,13 @@ class Votes:
         count = int(self.bins.max(initial=1)) + 1
         return unit(model.transfer(points, self.spacing, count, order)[self.bins], axis=1)
 
-    def matches(self, atoms: np.ndarray) -> np.ndarray:
-        """``c = |aᴴx|²`` for unit atoms, shape ``(points, bins, frames)``."""
-        products = atoms.conj().mT @ self.vectors
-        return (products.real**2 + products.imag**2).swapaxes(0, 1)
+    def products(self, atoms: np.ndarray) -> np.ndarray:
+        """aᴴu for unit atoms, shape ``(bins, points, frames)``."""
+        return atoms.conj().mT @ self.vectors
 
     def likelihoods(self, atoms: np.ndarray) -> np.ndarray:
-        """(1 - κ)(1 - κc)⁻ᴹ: how much likelier each vote is from each atom than by chance."""
-        misfit = 1 - np.float32(SHARPNESS) * self.matches(atoms)
-        return np.float32(1 - SHARPNESS) * np.exp(-self.vectors.shape[1] * np.log(misfit))
+        """How much likelier each vote is from each atom than by chance: points, bins, frames."""
+        return odds(self.products(atoms), self.vectors.shape[1]).swapaxes(0, 1)
 
 
 def rises(likelihoods: np.ndarray, known: np.ndarray) -> np.ndarray:
@@ -82,4 +80,4 @@ def rises(likelihoods: np.ndarray, known: np.ndarray) -> np.ndarray:
 
 def gains(likelihoods: np.ndarray, known: np.ndarray) -> np.ndarray:
     """The mean of :func:`rises` over the votes, for each candidate."""
-    return rises(likelihoods, known).mean(axis=(1, 2), dtype=float)
+    return rises(likelihoods, known).mean(axis=1).mean(axis=1, dtype=float)
