@@ -3,9 +3,12 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy import fft
 
 from sparseroom.acoustics.room import Room
 from sparseroom.acoustics.transfer import block_dc, transfer_functions
+
+RINGING = 0.25  # seconds that the DC filter needs to settle, before the echoes and after them
 
 
 @dataclass(frozen=True)
@@ -38,3 +41,15 @@ class RoomModel:
         if self.lead is not None:
             transfer = block_dc(transfer, spacing, self.lead)
         return transfer * np.reshape(self.gains, (-1, 1)).astype(np.float32)
+
+    def fine_transfer(self, point: np.ndarray, fs: int, size: int) -> np.ndarray:
+        """One point's responses ``(mics, frequencies)`` in an FFT of ``size`` samples.
+
+        A response is far shorter than a recording, so it is computed short, and padded in time.
+        """
+        longest = (self.order + 2) * max(self.room.size) / self.room.speed_of_sound
+        taps = min(size, 2 * fft.next_fast_len(int((longest + 2 * RINGING) * fs / 2), real=True))
+        short = fft.irfft(self.transfer(point[None], fs / taps, taps // 2 + 1).T[0])
+        early = min(int(RINGING * fs), taps // 5)  # these taps come before emission
+        gap = np.zeros((len(short), size - taps), np.float32)
+        return fft.rfft(np.hstack([short[:, :-early], gap, short[:, -early:]]))

@@ -1,12 +1,16 @@
 """Wide-band recovery: invert the exact convolution, with sparsity in a short window."""
 
+from functools import partial
+
 import numpy as np
 from scipy import fft
 from scipy.sparse.linalg import LinearOperator, cg
 
 from sparseroom.hermitian import Cholesky
+from sparseroom.parallel import in_threads
 from sparseroom.separation.modelled.model import RoomModel
 from sparseroom.separation.modelled.noise import noise_power, unexplained_power
+from sparseroom.separation.modelled.slices import OVERLAP, Slices
 from sparseroom.separation.plan import FS
 from sparseroom.solvers import Frames, msbl
 from sparseroom.stft import Stft
@@ -17,6 +21,10 @@ MARGIN = 4 * SHORT.size  # silence at each end, so that no echo wraps round
 MODEL_ERROR = 1e-5  # as a share of the recording's power in each bin
 ROLL_OFF = 7800  # Hz; above it a converter's filter makes any model wrong
 SMOOTHING = 0.06
+# Each band's first bin, the bin after its last, and its steps in a round. In the bass the
+# microphones hear nearly the same, so the equations are hardest there.
+BANDS = ((0, 32, 28), (32, 96, 12), (96, 192, 7), (192, 384, 4))
+GUARD = 4  # bins beyond each edge of a band, which are solved for and then dropped
 
 
 def narrowband(audio: np.ndarray, model: RoomModel, positions: np.ndarray) -> np.ndarray:
@@ -27,35 +35,56 @@ def narrowband(audio: np.ndarray, model: RoomModel, positions: np.ndarray) -> np
 
 
 def wideband(
-    audio: np.ndarray, model: RoomModel, positions: np.ndarray, *, rounds: int = 5, steps: int = 12
+    audio: np.ndarray, model: RoomModel, positions: np.ndarray, *, rounds: int = 5
 ) -> np.ndarray:
-    """Minimise ``‖x - h∗s‖² / σ² + Σ |STFT(s)|² / γ`` over s; refit γ to s; and repeat.
+    """The dry voices ``(talkers, samples)``, recovered in several bands side by side.
 
     Args:
         audio: x, ``(mics, samples)`` at 16 kHz, with an RMS near 1.
-        model: Gives h.
+        model: Gives H.
         positions: The talkers, ``(talkers, 3)``.
-        rounds: How often γ is fitted. Zero gives the narrow-band estimate.
-        steps: Of conjugate gradients, in each round.
-
-    Returns:
-        The dry voices ``(talkers, samples)``.
+        rounds: How often the variances are fitted. Zero gives the narrow-band estimate.
     """
     length = audio.shape[1]
     audio, transfer = in_one_frame(audio, model, positions)
-    size = audio.shape[1]
-    noise = misfit_power(audio, transfer)  # σ², for each bin of the short window
-    weighted = transfer.conj() / _stretch(noise, size)
-    gram = np.einsum("imf,jmf->ijf", weighted, transfer)  # HᴴH / σ²
-    target = np.einsum("imf,mf->if", weighted, fft.rfft(audio))  # Hᴴx / σ²
-    hearing = np.mean(abs(transfer) ** 2, axis=2).sum(axis=1)
-    faintest = noise[:, None, None] / hearing[:, None]  # a voice this weak is level with the noise
+    size, hop = audio.shape[1], audio.shape[1] // SHORT.size
+    noise = _stretch(misfit_power(audio, transfer), size)  # σ²
+    heard, first = (fft.rfft(a, norm="ortho") for a in (audio, narrowband(audio, model, positions)))
+    hearing = np.mean(abs(transfer) ** 2, axis=2).sum(axis=1, keepdims=True)
+    faintest = noise / hearing  # a voice this weak is level with the noise
 
-    voices = narrowband(audio, model, positions)
-    for done in range(rounds):
-        gamma = variances(voices, faintest, floor=max(0.02 / 2.5**done, 0.002))
-        voices = fft.irfft(descend(gram, target, gamma, fft.rfft(voices), steps), size)
+    def recover(band: tuple[int, int, int]) -> np.ndarray:
+        low, high, steps = band
+        start, stop = max(low - GUARD, 0) * hop, min((high + GUARD) * hop, size // 2)
+        H, x, sigma2, s, least = (
+            whole[..., start:stop] for whole in (transfer, heard, noise, first, faintest)
+        )
+        voices = refine_band(H, x, sigma2, s, least, Slices(hop), rounds, steps)
+        return voices[:, low * hop - start : high * hop - start]
+
+    voices = fft.irfft(np.hstack([*in_threads(recover, BANDS)]), size, norm="ortho")
     return voices[:, MARGIN : MARGIN + length]
+
+
+def refine_band(
+    H: np.ndarray,
+    x: np.ndarray,
+    noise: np.ndarray,
+    s: np.ndarray,
+    faintest: np.ndarray,
+    frame: Slices,
+    rounds: int,
+    steps: int,
+) -> np.ndarray:
+    """Fit γ to s; lower ``‖x - Hs‖² / σ² + Σ |Ψs|² / γ`` by conjugate gradients; and repeat."""
+    weighted = H.conj() / noise  # (talkers, mics, frequencies)
+    gram = np.stack([np.sum(row * H, axis=1) for row in weighted])  # HᴴH / σ²
+    target = np.sum(weighted * x, axis=1)  # Hᴴx / σ²
+    faintest = np.pad(faintest[:, frame.hop // 2 :: frame.hop], [(0, 0), (1, 1)], "edge")[..., None]
+    for done in range(rounds):
+        gamma = variances(frame.forward(s), faintest, floor=max(0.02 / 2.5**done, 0.002))
+        s = descend(gram, target, gamma, s, frame, steps)
+    return s
 
 
 def in_one_frame(
@@ -68,7 +97,8 @@ def in_one_frame(
     length = audio.shape[1]
     size = SHORT.size * fft.next_fast_len((length + 2 * MARGIN) // SHORT.size + 1, real=True)
     padded = np.pad(audio.astype(np.float32), ((0, 0), (MARGIN, size - length - MARGIN)))
-    return padded, np.ascontiguousarray(model.transfer(positions, FS / size, size // 2 + 1).T)
+    responses = in_threads(partial(model.fine_transfer, fs=FS, size=size), positions)
+    return padded, np.stack([*responses])
 
 
 def model_error(
@@ -94,34 +124,38 @@ def misfit_power(audio: np.ndarray, transfer: np.ndarray) -> np.ndarray:
     return 2 * np.maximum(least, measured)  # doubled, or γ would learn the noise as speech
 
 
-def variances(voices: np.ndarray, faintest: np.ndarray | float, floor: float) -> np.ndarray:
-    """γ: the voices' power, lightly smoothed, above floors that let a lost sound return.
+def variances(points: np.ndarray, faintest: np.ndarray, floor: float) -> np.ndarray:
+    """γ: the points' power, lightly smoothed, above floors that let a lost sound return.
 
     Where a voice is well above the noise, its weak points are mostly the others' leakage,
     and an exponent a little over 1 presses them down.
     """
-    power = abs(SHORT.forward(voices)) ** 2  # (bins, talkers, frames)
-    power[1:-1] += SMOOTHING * np.diff(power, 2, axis=0)
+    power = OVERLAP * abs(points) ** 2  # (talkers, bins, frames)
+    power[:, 1:-1] += SMOOTHING * np.diff(power, 2, axis=1)
     power[..., 1:-1] += SMOOTHING * np.diff(power, 2, axis=2)
     mean = power.mean(axis=2, keepdims=True) + 1e-20
     exponent = 1 + 0.2 * np.clip(np.log10(mean / faintest) - 1.7, 0, 1)
-    return mean * ((power / mean) ** exponent + floor) + 0.1 * faintest
+    return mean * (np.exp(exponent * np.log(power / mean + 1e-20)) + floor) + 0.1 * faintest
 
 
 def descend(
-    gram: np.ndarray, target: np.ndarray, gamma: np.ndarray, start: np.ndarray, steps: int
+    gram: np.ndarray,
+    target: np.ndarray,
+    gamma: np.ndarray,
+    start: np.ndarray,
+    frame: Slices,
+    steps: int,
 ) -> np.ndarray:
-    """Conjugate gradients on (HᴴH/σ² + STFTᴴ γ⁻¹ STFT) s = Hᴴx/σ², for s in the long FFT."""
-    size, precision = 2 * (start.shape[1] - 1), 1 / gamma
+    """Conjugate gradients on (HᴴH/σ² + Ψᴴ γ⁻¹ Ψ) s = Hᴴx/σ², for s in the long FFT."""
+    precision = (1 / gamma).astype(start.dtype)
 
     def normal_equations(flat: np.ndarray) -> np.ndarray:
-        spectra = flat.reshape(start.shape)
-        prior = SHORT.inverse(precision * SHORT.forward(fft.irfft(spectra, size)), size)
-        return (np.einsum("ijf,jf->if", gram, spectra) + fft.rfft(prior)).ravel()
+        s = flat.reshape(start.shape)
+        return (np.sum(gram * s, axis=1) + frame.inverse(precision * frame.forward(s))).ravel()
 
     # If γ did not vary in time, each frequency would be one small system: the preconditioner.
     steady = gram.real + gram.imag
-    steady[np.diag_indices(len(gram))] += [_stretch(1 / row, size) for row in gamma.mean(axis=2).T]
+    steady[np.diag_indices(len(gram))] += np.repeat(1 / gamma.mean(axis=2)[:, 1:-1], frame.hop, 1)
     factors = Cholesky.of(steady, 1e-12)
 
     def precondition(flat: np.ndarray) -> np.ndarray:

@@ -1,0 +1,51 @@
+import numpy as np
+import pytest
+
+from sparseroom.acoustics import Room
+from sparseroom.separation.modelled.model import RoomModel
+from sparseroom.separation.modelled.slices import Slices
+from sparseroom.separation.modelled.wideband import descend
+
+
+def gaussian(rng, *shape):
+    return rng.standard_normal(shape) + 1j * rng.standard_normal(shape)
+
+
+@pytest.mark.parametrize(("hop", "bins"), [(1, 1), (5, 2), (12, 9)])
+def test_slices_are_a_tight_frame_whose_inverse_is_its_adjoint(hop, bins):
+    rng, frame = np.random.default_rng(hop), Slices(hop)
+    s, c = gaussian(rng, 2, hop * bins), gaussian(rng, 2, bins + 2, 3 * hop)
+    assert np.allclose(frame.inverse(frame.forward(s)), s, atol=1e-5)
+    assert np.vdot(c, frame.forward(s)) == pytest.approx(np.vdot(frame.inverse(c), s))
+
+
+def test_a_burst_of_tone_lands_in_its_own_bin_and_moment():
+    size, hop = 768 * 20, 20
+    t = np.arange(size)
+    burst = np.exp(-(((t - size / 4) / 200) ** 2)) * np.cos(2 * np.pi * 100.5 / 768 * t)
+    points = abs(Slices(hop).forward(np.fft.rfft(burst)[None, :-1]))[0]
+    assert np.unravel_index(points.argmax(), points.shape) == (101, 3 * hop // 4)
+
+
+def test_conjugate_gradients_reach_the_solution_of_the_dense_equations():
+    rng, frame = np.random.default_rng(0), Slices(3)
+    H, target = gaussian(rng, 3, 2, 12), gaussian(rng, 3, 12)  # three talkers, two microphones
+    gram, gamma = np.einsum("imf,jmf->ijf", H.conj(), H), rng.uniform(0.1, 2, (3, 6, 9))
+    psi = np.array([frame.forward(e.reshape(3, 12)).ravel() for e in np.eye(36, dtype=complex)]).T
+    dense = np.einsum("ijf,fg->ifjg", gram, np.eye(12)).reshape(36, 36)
+    dense += psi.conj().T @ (psi / gamma.reshape(-1, 1))
+    found = descend(gram, target, gamma, np.zeros_like(target), frame, steps=36)
+    assert np.allclose(found.ravel(), np.linalg.solve(dense, target.ravel()), atol=1e-6)
+
+
+@pytest.mark.parametrize("lead", [None, 0.0025])
+@pytest.mark.parametrize(
+    ("sides", "size"), [((3, 3, 3), 96000), ((12, 4, 3), 96000), ((9, 9, 3), 15360)]
+)
+def test_a_padded_response_is_the_one_computed_at_every_frequency(sides, size, lead):
+    model = RoomModel(Room(sides, 0.15), np.array([[1, 1.2, 1.4], [2, 2.5, 1]]), lead=lead)
+    point = np.array([0.7, 2.1, 1.5])
+    exact = model.transfer(point[None], 16000 / size, size // 2 + 1).T[0]
+    speech = slice(size // 160, size * 7 // 16)  # 100 Hz to 7 kHz
+    error = (model.fine_transfer(point, 16000, size) - exact)[:, speech]
+    assert np.linalg.norm(error) < 1e-3 * np.linalg.norm(exact[:, speech])
