@@ -117,7 +117,7 @@ def _plan_on_sound_channels(make_plan: Method, studied: Survey, setup: Setup) ->
     kept, mics = np.setdiff1d(np.arange(len(studied.audio)), faults.dropped), setup.mics
     if faults.dropped:
         if setup.array.ambisonics or len(kept) < 2:
-            cause = "; ".join(note.partition(",")[0] for note in faults.notes)
+            cause = "; ".join(faults.losses)
             raise InputError(
                 f"{cause}, and the rest is not enough; check the cables and the export"
             )

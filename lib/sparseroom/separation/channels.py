@@ -35,14 +35,18 @@ class ChannelFaults:
         return tuple(sorted([*self.dead, *(copy for copy, _ in self.duplicated)]))
 
     @property
+    def losses(self) -> tuple[str, ...]:
+        """Why each dropped channel adds nothing."""
+        return (
+            *(f"channel {m + 1} is dead" for m in self.dead),
+            *(f"channel {m + 1} is a copy of channel {first + 1}" for m, first in self.duplicated),
+        )
+
+    @property
     def notes(self) -> tuple[str, ...]:
         """One sentence for each fault."""
         return (
-            *(f"channel {m + 1} is dead, and was left out" for m in self.dead),
-            *(
-                f"channel {copy + 1} is a copy of channel {original + 1}, and was left out"
-                for copy, original in self.duplicated
-            ),
+            *(f"{loss}, and was left out" for loss in self.losses),
             *(f"channel {m + 1} has inverted polarity, and was flipped" for m in self.inverted),
         )
 

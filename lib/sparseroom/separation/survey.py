@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sparseroom.audio import Recording, resample
+from sparseroom.audio import Recording, faded, resample
 from sparseroom.geometry import unit
 from sparseroom.separation.plan import FS
 from sparseroom.separation.refusals import check_shape, find_peak
@@ -61,7 +61,7 @@ def survey(recording: Recording, setup: Setup) -> Survey:
         few = slice(None, None, -(-recording.channels // 6))
         signatures = np.array([_signature(excerpt(start, few)) for start in starts])
         chosen = np.sort(starts[most_varied(signatures, MOST_EXCERPTS)])
-        audio = np.hstack([_faded(excerpt(start)) for start in chosen])
+        audio = np.hstack([faded(excerpt(start), FS // 20) for start in chosen])
     rms = float(np.sqrt(np.vecdot(audio, audio).mean() / audio.shape[1]))
     return Survey(audio / np.float32(rms or 1), peak * rms, whole, tuple(notes))
 
@@ -91,8 +91,3 @@ def _signature(audio: np.ndarray) -> np.ndarray:
     first, second = np.triu_indices(len(audio), 1)
     between = (spectra @ spectra.conj().mT)[:, first, second]
     return between.ravel().view(np.float32)
-
-
-def _faded(audio: np.ndarray) -> np.ndarray:
-    from_edge = np.minimum(np.arange(audio.shape[1]), np.arange(audio.shape[1])[::-1])
-    return audio * np.minimum(from_edge / (0.05 * FS), 1).astype(np.float32)
