@@ -31,7 +31,7 @@ def move_each_control(explorer):
     assert not refusals, refusals
     assert len(set(frames)) > 1, "no control changes the frame"
 
-move_each_control(_)
+move_each_control(Out[max(Out)])
 """
 
 
