@@ -2,6 +2,7 @@
 
 Figures are CPU time on one thread, the best of three, and every ratio comes from one run.
 scikit-learn has no complex numbers, so it gets each frame's real and imaginary parts stacked.
+Both learners get the same few bins, spread over the band; ours is also timed on all of them.
 """
 
 import time
@@ -19,7 +20,8 @@ from sparseroom.experiments.varanasi.scenes import make_scene, pair, paper_array
 from sparseroom.separation.sphere.odl import harmonic_spectra
 from sparseroom.solvers.odl import OnlineDictionary
 
-SECONDS, ATOMS, LAM = 3.0, 10, 0.4
+LENGTHS, ATOMS, LAM = (3.0, 30.0), 10, 0.4
+SAMPLE = 8  # bins
 cpu_seconds = partial(seconds, clock=time.process_time)
 
 
@@ -33,24 +35,34 @@ def learn_with_scikit(x: np.ndarray, batch: int) -> None:
             learner.partial_fit(real[start : start + batch])
 
 
-def main() -> None:
-    rng, sphere = np.random.default_rng(0), paper_array()
-    scene = make_scene(pair(20, rng), rng, seconds=SECONDS)
-    x, _ = harmonic_spectra(scene.audio, sphere)
-    print(f"{x.shape[0]} bins, {x.shape[1]} harmonics, {x.shape[2]} frames, {ATOMS} atoms")
+def learn(x: np.ndarray) -> None:
+    OnlineDictionary(*x.shape[:2], ATOMS, lam=LAM).learn(x)
 
-    ours = cpu_seconds(lambda: OnlineDictionary(*x.shape[:2], ATOMS, lam=LAM).learn(x))
-    print(f"odl learns in {ours / SECONDS:.4f} s for each second of audio")
+
+def measure(length: float, rng: np.random.Generator) -> None:
+    sphere, scene = paper_array(), make_scene(pair(20, rng), rng, seconds=length)
+    x, _ = harmonic_spectra(scene.audio, sphere)
+    print(f"{length:g} s: {len(x)} bins, {x.shape[1]} harmonics, {x.shape[2]} frames")
+    print(
+        f"  odl learns {ATOMS} atoms in {cpu_seconds(partial(learn, x)) / length:.4f} of real time"
+    )
+
+    few = x[np.linspace(0, len(x) - 1, SAMPLE, dtype=int)]
+    ours = cpu_seconds(partial(learn, few))
     for batch, repeats in [(1, 1), (16, 3), (256, 3)]:
-        theirs = cpu_seconds(lambda batch=batch: learn_with_scikit(x, batch), repeats)
-        print(f"scikit-learn, updating every {batch} frames: {theirs / ours:.1f} times as long")
+        theirs = cpu_seconds(partial(learn_with_scikit, few, batch), repeats)
+        print(f"  scikit-learn, updating every {batch} frames: {theirs / ours:.1f} times as long")
 
     setup = sparseroom.Setup(array={"positions": sphere.positions, "baffle": "rigid-sphere"})
     for method in ["auto", "odl"]:
-        taken = cpu_seconds(
-            lambda m=method: sparseroom.separate(scene.audio, 16000, setup, None, m)
-        )
-        print(f"separate, {method}, counting included: {taken / SECONDS:.3f} of real time")
+        taken = cpu_seconds(partial(sparseroom.separate, scene.audio, 16000, setup, None, method))
+        print(f"  separate, {method}, counting included: {taken / length:.3f} of real time")
+
+
+def main() -> None:
+    rng = np.random.default_rng(0)
+    for length in LENGTHS:
+        measure(length, rng)
 
 
 if __name__ == "__main__":

@@ -92,13 +92,11 @@ def test_iht_keeps_its_sparsity_and_never_rises(planted):
     assert np.all(np.diff(solution.objective) <= 0)
 
 
-def test_rounding_does_not_steer_iht(planted):
-    """Were rounding a success, a settled block's step would wander until it left its minimum."""
-    dictionary, _, observed = planted(bins=200, frames=4, noise=0.1)
-    plain, turned = (
-        iht(dictionary, z * observed, tolerance=0).coefficients / z for z in (1, 3 + 1j)
-    )
-    assert relative_error(turned, plain) < 1e-6
+def test_rounding_does_not_decide_when_iht_stops(planted):
+    for seed in range(20):
+        dictionary, _, observed = planted(bins=9, frames=4, noise=0.1, seed=seed)
+        plain, turned = (iht(dictionary, z * observed).coefficients / z for z in (1, 3 + 1j))
+        assert relative_error(turned, plain) < 1e-6
 
 
 def test_harmonic_groups_follow_the_first_come_rule():

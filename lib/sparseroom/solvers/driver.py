@@ -65,12 +65,13 @@ def solve(
     result = np.empty((len(observed), dictionary.shape[-1], observed.shape[-1]), dtype)
 
     def solve_tile(tile: Tile) -> tuple[list[float], bool]:
+        """Gather the tile into the layout of a ``Batch``, iterate, and scatter S back."""
         bins, frames, length = tile
         atoms = np.ascontiguousarray(dictionary[bins].transpose(2, 1, 0, 3))
         blocks = observed[bins, :, frames].reshape(*bins.shape, len(atoms), -1, length)
         blocks = np.ascontiguousarray(blocks.transpose(2, 4, 1, 0, 3))
-        lengths = _or_one(np.linalg.norm(atoms, axis=0))
-        levels = _or_one(np.sqrt(inner(blocks, blocks)))
+        lengths = _or_one(np.linalg.norm(atoms, axis=0))  # (bins, groups, atoms)
+        levels = _or_one(np.sqrt(inner(blocks, blocks)))  # (groups, times)
         batch = Batch.of(atoms * (1 / lengths), blocks * (1 / levels), bins)
         found, costs, converged = _iterate(steps(batch), iterations, tolerance)
         found = found * (levels / lengths.transpose(2, 0, 1)[:, None, ..., None])

@@ -32,6 +32,7 @@ def tiles(structure: Structure, shape: tuple[int, ...], frames: int) -> Iterator
         spans.append((slice(whole, frames), frames - whole))
     for groups, (span, length) in product(_groups_by_size(structure, bins), spans):
         times, width = (span.stop - span.start) // length, groups.shape[1]
+        # One group needs γ and C or X at each time. Its φφᴴ are only read, so they count less.
         numbers = times * (atoms + width * mics * max(mics, length)) + width * mics**2 * atoms // 8
         at_once = max(1, BATCH_SIZE // numbers)
         for start in range(0, len(groups), at_once):
