@@ -17,7 +17,8 @@ VIEWING_STFT = Stft(512, overlap=4)  # 32 ms at 16 kHz: shows both harmonics and
 MOST_COLUMNS = 1500  # no figure has more pixels across
 
 # Margins and gaps, in inches. Fitting them to the labels would take longer than the drawing.
-LEFT, RIGHT, ABOVE, BELOW, GAP, BAR = 0.68, 1.02, 0.3, 0.52, 0.16, 0.12
+LEFT, RIGHT, ABOVE, BELOW = 0.68, 1.02, 0.3, 0.52
+BETWEEN_COLUMNS, BETWEEN_ROWS, GAP, BAR = 0.32, 0.46, 0.16, 0.12
 
 
 def draw_spectrogram(
@@ -108,7 +109,6 @@ def plot_spectrograms(
 def _panels(rows: int, columns: int) -> tuple[Figure, GridSpec]:
     """An empty figure, and the places of its panels."""
     height = 1.0 + 1.55 * rows
-    between_rows = ABOVE + GAP  # a title, and the ticks of a panel that has none under it
     figure = Figure(figsize=(WIDTH, height))
     figure.set_layout_engine("none")
     return figure, figure.add_gridspec(
@@ -118,6 +118,6 @@ def _panels(rows: int, columns: int) -> tuple[Figure, GridSpec]:
         right=1 - RIGHT / WIDTH,
         bottom=BELOW / height,
         top=1 - ABOVE / height,
-        wspace=GAP * columns / (WIDTH - LEFT - RIGHT),
-        hspace=between_rows * rows / (height - ABOVE - BELOW),
+        wspace=BETWEEN_COLUMNS * columns / (WIDTH - LEFT - RIGHT),
+        hspace=BETWEEN_ROWS * rows / (height - ABOVE - BELOW),
     )
