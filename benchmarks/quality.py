@@ -4,20 +4,24 @@ import logging
 from functools import partial
 
 import numpy as np
+from peers import wpe_then_auxiva
 
 from sparseroom import Setup, metrics, separate
 from sparseroom.acoustics import Room
 from sparseroom.experiments.scenes import CLEAN, NOISY, free_scene, grid_scene
 from sparseroom.geometry import direction
 
-SCENES, SECONDS = 4, 5
+SCENES, SECONDS = 20, 5
 LIVELY = Room.from_rt60((5.5, 4.5, 2.7), 0.35)
+
+
+def scenes(make):
+    return (make(np.random.default_rng(seed)) for seed in range(900, 900 + SCENES))
 
 
 def measure(title, make, with_room=True):
     rows = []
-    for seed in range(900, 900 + SCENES):
-        scene = make(np.random.default_rng(seed))
+    for scene in scenes(make):
         setup = scene.setup if with_room else Setup(array=scene.setup.array)
         result = separate(scene.audio, scene.fs, setup)
         scores = metrics.score(scene.dry, result.signals, scene.fs, extra=["stoi", "pesq"])
@@ -37,6 +41,21 @@ def measure(title, make, with_room=True):
     print(f"{title}:", line.format(*np.mean(rows, axis=0)))
 
 
+def beside_the_blind_peer(make):
+    """SDR with the count given to both."""
+    sdrs = []
+    for scene in scenes(make):
+        count, setup = len(scene.dry), Setup(array=scene.setup.array)
+        ours = separate(scene.audio, scene.fs, setup, count).signals
+        both = ours, wpe_then_auxiva(scene.audio, count)
+        sdrs.append([metrics.score(scene.dry, voices, scene.fs).sdr.mean() for voices in both])
+    ours, theirs = np.transpose(sdrs)
+    print(
+        f"  with the count given: SDR {ours.mean():.1f} against the peer's {theirs.mean():.1f}; "
+        f"behind in {np.sum(ours < theirs)} scenes, by at most {np.max(theirs - ours):.1f} dB"
+    )
+
+
 def main():
     for title, make, layout, conditions in [
         ("5 on the grid, large, clean", grid_scene, "large", CLEAN),
@@ -44,8 +63,9 @@ def main():
         ("5 anywhere, compact, noisy", free_scene, "compact", NOISY),
     ]:
         measure(title, partial(make, 5, layout, seconds=SECONDS, **conditions))
-    scenes = partial(free_scene, 3, "compact", seconds=SECONDS, room=LIVELY, snr=30)
-    measure("3 anywhere, compact, no room given", scenes, with_room=False)
+    lively = partial(free_scene, 3, "compact", seconds=SECONDS, room=LIVELY, snr=30)
+    measure("3 anywhere, compact, no room given", lively, with_room=False)
+    beside_the_blind_peer(lively)
 
 
 if __name__ == "__main__":

@@ -1,0 +1,17 @@
+"""The blind separators that the default method is set beside. They are told only the count."""
+
+import numpy as np
+from nara_wpe.wpe import wpe
+
+from sparseroom.experiments.baselines import auxiva, fastmnmf2
+from sparseroom.stft import Stft
+
+
+def mnmf(audio, talkers):
+    return fastmnmf2(audio, talkers, rng=np.random.default_rng(0))
+
+
+def wpe_then_auxiva(audio, talkers):
+    stft = Stft(512, overlap=4)
+    dry = wpe(stft.forward(audio), taps=10, delay=3, iterations=3)
+    return auxiva(stft.inverse(dry, audio.shape[1]), talkers)
