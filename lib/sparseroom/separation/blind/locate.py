@@ -7,10 +7,11 @@ sometimes speaks while the others draw breath.
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate
 from typing import Self
 
 import numpy as np
-from scipy import ndimage, signal
+from scipy import ndimage
 
 from sparseroom.geometry import unit
 from sparseroom.parallel import in_threads
@@ -63,7 +64,8 @@ class Onsets:
         spectra /= levels[kept].mean(axis=0)[:, None]
 
         now = power(spectra).sum(axis=1)  # (bins, frames)
-        before = signal.lfilter([0, 0, 0.2], [1, -0.8], now)
+        late = np.pad(now, [(0, 0), (2, 0)])[:, :-2]  # by two frames, which overlap this one
+        before = np.array([*accumulate(late.T, lambda mean, new: 0.8 * mean + 0.2 * new)]).T
         smooth = ndimage.uniform_filter(now, (5, 9))
         noise = np.quantile(smooth, 0.1, axis=1, keepdims=True)
         rise = now / (before + ABOVE_NOISE * noise + TINY) * (smooth > ABOVE_NOISE * noise)

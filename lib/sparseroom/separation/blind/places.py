@@ -1,7 +1,6 @@
 """Where to look for talkers, and how to report what an array can and cannot tell."""
 
 import numpy as np
-from scipy import stats
 
 from sparseroom.geometry import angles, direction, unit
 from sparseroom.separation.blind.direct import THIN, OpenArray
@@ -62,8 +61,10 @@ def _expected_cosine(measured: float) -> float:
     few talkers are. Directions spread evenly over a sphere have evenly spread cosines, so the
     posterior is a Gaussian cut off at ±1. Beyond 25° from the axis its mean is the measurement.
     """
+    from scipy.stats import truncnorm  # slow to load, and only a line needs it
+
     low, high = (np.array([-1, 1]) - measured) / DELAY_DOUBT
-    return float(stats.truncnorm.mean(low, high, measured, DELAY_DOUBT))
+    return float(truncnorm.mean(low, high, measured, DELAY_DOUBT))
 
 
 def ambiguities(array: OpenArray, height: float | None) -> tuple[str, ...]:
