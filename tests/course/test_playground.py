@@ -81,9 +81,7 @@ def test_the_layout_stays_inside_a_shrinking_room_with_a_cell_for_each_talker():
         ({"mics": [EIGHT[0], EIGHT[0]]}, "same place"),
         ({"mics": [EIGHT[0], *seated(1)]}, "on top of"),
         ({"method": "tmsbl", "structure": "bins"}, "correlation in time"),
-        ({"method": "bsbl", "mics": EIGHT, "block_size": 16}, "too heavy"),
-        ({"method": "bsbl", "structure": "bins", "block_size": 16}, "too heavy"),
-        ({"method": "bsbl", "mics": EIGHT[:3], "length": 5.0, "block_size": 16}, "too heavy"),
+        ({"method": "bsbl", "structure": "bins", "mics": EIGHT, "block_size": 16}, "too heavy"),
     ],
 )
 def test_an_impossible_or_heavy_setting_is_refused_with_its_reason(changes, reason):

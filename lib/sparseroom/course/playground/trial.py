@@ -20,8 +20,7 @@ from sparseroom.separation.result import Result
 SECONDS = 2.5
 VOICES = (*RUNNING_TALKERS, "m2_ru_nsh")
 MOST_MICS = 8
-MOST_BSBL_WORK = 16_000  # a unit takes about half a millisecond
-MOST_BSBL_UNKNOWNS = 450  # cells times block size; each takes about 0.6 MB on four threads
+MOST_BSBL_WORK = 30_000  # a unit takes about a quarter of a millisecond
 
 SCRIPT = """\
 import numpy as np
@@ -78,14 +77,12 @@ def run(settings: Settings) -> tuple[Scene, Result]:
 
 
 def check_work(settings: Settings) -> None:
-    """Refuse what would keep the kernel busy for too long, or take more memory than Binder has."""
+    """Refuse what would keep the kernel busy for too long."""
     if len(settings.mics) < 2:
         raise InputError("one microphone cannot tell places apart; add another")
-    if settings.method == "bsbl" and settings.structure != "harmonic":
+    if settings.method == "bsbl" and settings.structure == "bins":
         mics, cells, block = len(settings.mics), len(settings.cells), settings.block_size
-        stacked = mics * block if settings.structure == "bins" else 0  # rows to factorise
-        work = mics**2 * block * (cells + stacked)
-        if work > MOST_BSBL_WORK or cells * block > MOST_BSBL_UNKNOWNS:
+        if mics**2 * block * (cells + mics * block) > MOST_BSBL_WORK:
             raise InputError(
                 "bsbl would be too heavy here; use smaller blocks, fewer microphones or a "
                 "smaller room, or run the Python for this setting yourself"
