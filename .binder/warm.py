@@ -4,6 +4,7 @@ import numpy as np
 
 from sparseroom.acoustics import Room, dictionary
 from sparseroom.display import plot_room, show
+from sparseroom.separation.odds import odds
 from sparseroom.solvers import SOLVERS, Bins, Frames, bsbl
 from sparseroom.solvers.odl import OnlineDictionary, sparse_code
 from sparseroom.stft import Stft
@@ -19,6 +20,7 @@ for precision in (np.complex64, np.complex128):
         solver(atoms, observed.astype(precision), Frames(2))
     bsbl(atoms, observed.astype(precision), Bins(2))
 
+odds(atoms[1] / 100, len(mics))
 OnlineDictionary(*observed.shape[:2]).learn(observed)
 sparse_code(atoms[1], observed[1, :, 0], lam=0.1)
 

@@ -30,7 +30,7 @@ print({
 })
 """
 INNER = {"_subtract_dot", "inner", "set_atom", "update_atom"}  # cached in callers
-DOUBLE_ONLY = {"echogram", "descend", "learn"}
+ONE_PRECISION = {"echogram", "descend", "learn", "_odds"}
 
 
 @pytest.mark.parametrize(("address", "links"), [("", set()), (ADDRESS, {ADDRESS, LAUNCH})])
@@ -58,4 +58,4 @@ def test_the_image_compiles_every_kernel_in_both_precisions():
     compiled = ast.literal_eval(subprocess.check_output(command, cwd=ROOT, text=True))
     counts = {name: len(types) for name, types in compiled.items() if name not in INNER}
     assert "cholesky" in counts
-    assert counts == {name: 1 if name in DOUBLE_ONLY else 2 for name in counts}
+    assert counts == {name: 1 if name in ONE_PRECISION else 2 for name in counts}
