@@ -15,7 +15,7 @@ Piece = TypeVar("Piece")
 Outcome = TypeVar("Outcome")
 
 MOST_THREADS = 4  # each thread holds a piece in memory, and more would wait for Python's lock
-BAND_SIZE = 2**15  # numbers in a band of the first array, so that its work stays in the cache
+BAND_SIZE = 2**17  # numbers in a band of the first array: smaller bands wait for Python's lock
 
 _libraries = cache(ThreadpoolController)
 
@@ -28,8 +28,11 @@ def one_blas_thread() -> AbstractContextManager:
 def in_threads(work: Callable[[Piece], Outcome], pieces: Iterable[Piece]) -> Iterator[Outcome]:
     """Like ``map``, in order, with only a few pieces in hand at any time."""
     threads, pieces = min(cpu_count(), MOST_THREADS), iter(pieces)
+    first = list(islice(pieces, threads + 1))
     with one_blas_thread(), ThreadPoolExecutor(threads) as pool:
-        running = [pool.submit(work, piece) for piece in islice(pieces, threads + 1)]
+        if len(first) == 1:  # a thread would only add the time that it takes to start
+            yield work(first.pop())
+        running = [pool.submit(work, piece) for piece in first]
         while running:
             outcome = running.pop(0).result()
             running += [pool.submit(work, piece) for piece in islice(pieces, 1)]

@@ -49,7 +49,7 @@ class Stft:
         return fft.rfftfreq(self.size, 1 / fs)
 
     def forward(self, signals: np.ndarray) -> np.ndarray:
-        """X[f, t] = Σₙ w[n] x[t·hop + n] exp(-2πi f n / size), with n = 0 at the window's peak.
+        """X[b, t] = Σₖ w[k] x[t·hop + k] exp(-2πj b k / size), with k = 0 at the window's peak.
 
         One signal ``(samples,)`` gives ``(bins, frames)``.
         """

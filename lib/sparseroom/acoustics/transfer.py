@@ -9,23 +9,29 @@ from sparseroom.acoustics.images import image_sources
 from sparseroom.acoustics.room import Room
 from sparseroom.stft import Stft
 
-OVERSAMPLING = 4  # keeps the error under -65 dB at the top bin, and far lower below it
-
 
 def transfer_functions(
-    room: Room, points: ArrayLike, mics: ArrayLike, spacing: float, bins: int, *, order: int = 15
+    room: Room,
+    points: ArrayLike,
+    mics: ArrayLike,
+    spacing: float,
+    bins: int,
+    *,
+    order: int = 15,
+    oversampling: int = 4,
 ) -> np.ndarray:
-    """H(f) = Σᵣ ρ^nᵣ exp(-2πi f dᵣ / c) / dᵣ at f = 0, spacing, 2·spacing, and so on.
+    """H(f) = Σᵣ ρ^bᵣ exp(-2πj f dᵣ / c) / dᵣ at f = 0, spacing, 2·spacing, and so on.
 
-    Image r is dᵣ from the microphone and has bounced nᵣ times, each time by the factor ρ.
+    Image r is dᵣ from the microphone and has bounced bᵣ times, each time by the factor ρ.
     Summing at every frequency would be slow. So each echo is drawn once, as a smooth bump on
     a fine time axis; an FFT does all the sums, and the bump's own spectrum is divided out.
+    An oversampling of 4 leaves an error under -65 dB at the top bin, and far less below it.
 
     Returns:
         Shape ``(bins, mics, points)``, in single precision.
     """
     points, mics = np.array(points, dtype=float), np.array(mics, dtype=float)
-    taps = fft.next_fast_len(2 * OVERSAMPLING * max(bins - 1, 1), real=True)
+    taps = fft.next_fast_len(2 * oversampling * max(bins - 1, 1), real=True)
     taps_per_metre = taps * spacing / room.speed_of_sound
     bump = np.sinc(np.arange(bins, dtype=np.float32) / taps) ** 4
     result = np.empty((bins, len(mics), len(points)), np.complex64)

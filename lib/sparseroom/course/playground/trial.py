@@ -17,7 +17,7 @@ from sparseroom.experiments.scenes import CELL, RUNNING_TALKERS, Scene, simulate
 from sparseroom.metrics import match_positions, score
 from sparseroom.separation.result import Result
 
-SECONDS = 2.5
+SECONDS = 2.0
 VOICES = (*RUNNING_TALKERS, "m2_ru_nsh")
 MOST_MICS = 8
 MOST_BSBL_WORK = 30_000  # a unit takes about a quarter of a millisecond

@@ -47,7 +47,7 @@ class OpenArray:
         return axes[extents > THIN * extents[0]]
 
     def steering(self, frequencies: np.ndarray, places: np.ndarray) -> np.ndarray:
-        """exp(-2πi f τ), with the delays τ counted from the wave's first arrival at the array.
+        """exp(-2πj f τ), with the delays τ counted from the wave's first arrival at the array.
 
         Levels are left out, since gains, heads and furniture change them more than distance does.
         """

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from itertools import combinations
 
 import numpy as np
@@ -13,6 +12,7 @@ from sparseroom.acoustics.transfer import block_dc
 from sparseroom.geometry import unit
 from sparseroom.separation.modelled.model import RoomModel
 from sparseroom.separation.modelled.votes import Votes
+from sparseroom.separation.odds import odds
 
 LEADS = (None, *np.arange(0, 0.0051, 0.0005))  # seconds
 # The fits scatter by about this much, so a stated value that is this close to its fit stands.
@@ -23,7 +23,7 @@ CLOSE_SPEED = 2e-4
 
 def log_likelihood(votes: Votes, atoms: np.ndarray) -> float:
     """The mean log likelihood of the votes, if each comes from one of the atoms or from chance."""
-    return float(np.log(1 + votes.likelihoods(atoms).sum(axis=0)).mean(dtype=float))
+    return _mean_log(votes.likelihoods(atoms))
 
 
 def fit_absorption(votes: Votes, model: RoomModel, positions: np.ndarray) -> RoomModel:
@@ -56,16 +56,29 @@ def fit_gains(votes: Votes, model: RoomModel, positions: np.ndarray) -> RoomMode
     atoms = votes.atoms(replace(model, gains=1.0), positions)
     gains = np.ones(len(model.mics), np.float32) * model.gains
 
-    def score(channel: int, gain: float) -> float:
-        trial = gains.astype(np.float32)
-        trial[channel] = gain
-        return log_likelihood(votes, unit(atoms * trial[:, None], axis=1))
+    def score_of_gain(channel: int) -> Callable[[float], float]:
+        """The product aᴴu is linear in one channel's gain, so the others are summed only once."""
+        own = atoms[:, [channel]]
+        others = atoms * (gains * (np.arange(len(gains)) != channel)).astype(np.float32)[:, None]
+        fixed, varying = votes.products(others), own.conj().mT * votes.vectors[:, [channel]]
+        energies = [np.sum(abs(part) ** 2, axis=1)[..., None] for part in (others, own)]
+
+        def score(gain: float) -> float:
+            g = np.float32(gain)
+            scale = 1 / np.sqrt(energies[0] + g**2 * energies[1])
+            return _mean_log(odds((fixed + g * varying) * scale, len(gains)).swapaxes(0, 1))
+
+        return score
 
     for channel in range(len(gains)):
-        gains[channel] = max(gains[channel] * np.array([1, -1]), key=partial(score, channel))
-    for channel in 2 * list(range(len(gains))):
-        low, high = np.sort(gains[channel] * np.array([0.4, 2.5]))
-        gains[channel] = _best(partial(score, channel), low, high, 0.01)
+        gains[channel] = max(gains[channel] * np.array([1, -1]), key=score_of_gain(channel))
+    for _ in range(2):
+        before = gains.copy()
+        for channel in range(len(gains)):
+            low, high = np.sort(gains[channel] * np.array([0.4, 2.5]))
+            gains[channel] = _best(score_of_gain(channel), low, high, 0.01)
+        if np.allclose(gains, before, atol=CLOSE_GAIN):
+            break
     majority = np.sign(np.sign(gains).sum() or gains[0])
     return replace(model, gains=majority * gains / np.median(abs(gains)))
 
@@ -97,17 +110,18 @@ def fit_lead(votes: Votes, model: RoomModel, positions: np.ndarray) -> RoomModel
 
 def keep_stated(fitted: RoomModel, stated: Room) -> RoomModel:
     """Go back to each stated value that the data do not contradict."""
-    absorption, speed, signs = (
-        fitted.room.absorption,
-        fitted.room.speed_of_sound,
-        np.sign(fitted.gains),
-    )
+    absorption, speed = fitted.room.absorption, fitted.room.speed_of_sound
+    signs = np.sign(fitted.gains)
     if abs(absorption / stated.absorption - 1) < CLOSE_ABSORPTION:
         absorption = stated.absorption
     if abs(speed / stated.speed_of_sound - 1) < CLOSE_SPEED:
         speed = stated.speed_of_sound
     gains = signs if np.max(abs(fitted.gains - signs)) < CLOSE_GAIN else fitted.gains
     return replace(fitted, room=Room(stated.size, absorption, speed), gains=gains)
+
+
+def _mean_log(likelihoods: np.ndarray) -> float:
+    return float(np.log(1 + likelihoods.sum(axis=0)).mean(dtype=float))
 
 
 def _best(score: Callable[[float], float], low: float, high: float, precision: float) -> float:

@@ -35,9 +35,12 @@ class RoomModel:
     def transfer(
         self, points: np.ndarray, spacing: float, bins: int, order: int | None = None
     ) -> np.ndarray:
-        """The channels' responses ``(bins, mics, points)`` at multiples of ``spacing`` hertz."""
-        order = self.order if order is None else order
-        transfer = transfer_functions(self.room, points, self.mics, spacing, bins, order=order)
+        """The channels' responses ``(bins, mics, points)`` at multiples of ``spacing`` hertz.
+
+        Giving an ``order`` asks for a sketch, to search with: fewer echoes, more coarsely drawn.
+        """
+        detail = {"order": self.order} if order is None else {"order": order, "oversampling": 2}
+        transfer = transfer_functions(self.room, points, self.mics, spacing, bins, **detail)
         if self.lead is not None:
             transfer = block_dc(transfer, spacing, self.lead)
         return transfer * np.reshape(self.gains, (-1, 1)).astype(np.float32)

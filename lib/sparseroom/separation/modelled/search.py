@@ -134,16 +134,15 @@ def polish(votes: Votes, model: RoomModel, found: np.ndarray, axes: int, step: f
     """Move each talker, by up to ``step``, to the top of a parabola along each axis."""
     likelihoods = votes.likelihoods(votes.atoms(model, found, 2 * ORDER))
     offsets = step * np.eye(3)[:axes]
-    moved = found.copy()
-    for talker, own in enumerate(likelihoods):
+
+    def shift(talker: int) -> np.ndarray:
         others = 1 + np.delete(likelihoods, talker, axis=0).sum(axis=0)
         around = votes.atoms(model, found[talker] + np.vstack([-offsets, offsets]), 2 * ORDER)
-        before, after = np.split(
-            gains(votes.likelihoods(around), others) - gains(own[None], others), 2
-        )
-        shift = (after - before) / np.maximum(-2 * (after + before), 1e-9)
-        moved[talker, :axes] += step * np.clip(shift, -1, 1)
-    return np.clip(moved, 0, model.room.size)
+        changes = gains(votes.likelihoods(around), others) - gains(likelihoods[[talker]], others)
+        before, after = np.split(changes, 2)
+        return np.clip((after - before) / np.maximum(-2 * (after + before), 1e-9), -1, 1) @ offsets
+
+    return np.clip(found + np.array([*in_threads(shift, range(len(found)))]), 0, model.room.size)
 
 
 def _parts(count: int) -> list[slice]:

@@ -18,7 +18,7 @@ OVERLAP = 3  # the squares of Hann windows that lie three deep add up to a const
 class Slices:
     """A tight frame Ψ, from spectra ``(talkers, bins · hop)`` to ``(talkers, bins + 2, frames)``.
 
-    Slice k is centred on bin k - 1. ``inverse`` is both the inverse and the adjoint of ``forward``.
+    There is a slice for each bin, and one beyond each end. ``inverse`` is also the adjoint.
 
     Attributes:
         hop: The frequencies of the long FFT in each bin.
@@ -48,3 +48,7 @@ class Slices:
         slices *= self.window
         parts = (slices[:, OVERLAP - 1 - part :, part][:, :bins] for part in range(OVERLAP))
         return sum(parts, next(parts)).reshape(talkers, -1)
+
+    def at_centres(self, smooth: np.ndarray) -> np.ndarray:
+        """Values over frequency ``(talkers, bins · hop)``, at the centre of each slice."""
+        return np.pad(smooth[:, self.hop // 2 :: self.hop], [(0, 0), (1, 1)], "edge")

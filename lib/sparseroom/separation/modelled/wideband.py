@@ -4,23 +4,21 @@ from functools import partial
 
 import numpy as np
 from scipy import fft
-from scipy.sparse.linalg import LinearOperator, cg
 
-from sparseroom.hermitian import Cholesky
 from sparseroom.parallel import in_threads
+from sparseroom.separation.modelled.band import refine_band
 from sparseroom.separation.modelled.model import RoomModel
 from sparseroom.separation.modelled.noise import noise_power, unexplained_power
-from sparseroom.separation.modelled.slices import OVERLAP, Slices
+from sparseroom.separation.modelled.slices import Slices
 from sparseroom.separation.plan import FS
 from sparseroom.solvers import Frames, msbl
 from sparseroom.stft import Stft
 
 LONG = Stft(4096)  # longer than the echoes, for the first estimate
-SHORT = Stft(768, overlap=3)  # a tight frame in which speech is sparse
+SHORT = Stft(768, overlap=3)  # speech is sparse in it; the slices of the bands are its bins
 MARGIN = 4 * SHORT.size  # silence at each end, so that no echo wraps round
 MODEL_ERROR = 1e-5  # as a share of the recording's power in each bin
 ROLL_OFF = 7800  # Hz; above it a converter's filter makes any model wrong
-SMOOTHING = 0.06
 # Each band's first bin, the bin after its last, and its steps in a round. In the bass the
 # microphones hear nearly the same, so the equations are hardest there.
 BANDS = ((0, 32, 28), (32, 96, 12), (96, 192, 7), (192, 384, 4))
@@ -56,35 +54,12 @@ def wideband(
     def recover(band: tuple[int, int, int]) -> np.ndarray:
         low, high, steps = band
         start, stop = max(low - GUARD, 0) * hop, min((high + GUARD) * hop, size // 2)
-        H, x, sigma2, s, least = (
-            whole[..., start:stop] for whole in (transfer, heard, noise, first, faintest)
-        )
-        voices = refine_band(H, x, sigma2, s, least, Slices(hop), rounds, steps)
+        parts = (whole[..., start:stop] for whole in (transfer, heard, first, noise, faintest))
+        voices = refine_band(*parts, frame=Slices(hop), rounds=rounds, steps=steps)
         return voices[:, low * hop - start : high * hop - start]
 
     voices = fft.irfft(np.hstack([*in_threads(recover, BANDS)]), size, norm="ortho")
     return voices[:, MARGIN : MARGIN + length]
-
-
-def refine_band(
-    H: np.ndarray,
-    x: np.ndarray,
-    noise: np.ndarray,
-    s: np.ndarray,
-    faintest: np.ndarray,
-    frame: Slices,
-    rounds: int,
-    steps: int,
-) -> np.ndarray:
-    """Fit γ to s; lower ``‖x - Hs‖² / σ² + Σ |Ψs|² / γ`` by conjugate gradients; and repeat."""
-    weighted = H.conj() / noise  # (talkers, mics, frequencies)
-    gram = np.stack([np.sum(row * H, axis=1) for row in weighted])  # HᴴH / σ²
-    target = np.sum(weighted * x, axis=1)  # Hᴴx / σ²
-    faintest = np.pad(faintest[:, frame.hop // 2 :: frame.hop], [(0, 0), (1, 1)], "edge")[..., None]
-    for done in range(rounds):
-        gamma = variances(frame.forward(s), faintest, floor=max(0.02 / 2.5**done, 0.002))
-        s = descend(gram, target, gamma, s, frame, steps)
-    return s
 
 
 def in_one_frame(
@@ -122,53 +97,6 @@ def misfit_power(audio: np.ndarray, transfer: np.ndarray) -> np.ndarray:
     least = noise_power(spectra) + doubt * np.mean(abs(spectra) ** 2, axis=(1, 2)) + 1e-12
     measured = unexplained_power(audio, transfer, len(least))
     return 2 * np.maximum(least, measured)  # doubled, or γ would learn the noise as speech
-
-
-def variances(points: np.ndarray, faintest: np.ndarray, floor: float) -> np.ndarray:
-    """γ: the points' power, lightly smoothed, above floors that let a lost sound return.
-
-    Where a voice is well above the noise, its weak points are mostly the others' leakage,
-    and an exponent a little over 1 presses them down.
-    """
-    power = OVERLAP * abs(points) ** 2  # (talkers, bins, frames)
-    power[:, 1:-1] += SMOOTHING * np.diff(power, 2, axis=1)
-    power[..., 1:-1] += SMOOTHING * np.diff(power, 2, axis=2)
-    mean = power.mean(axis=2, keepdims=True) + 1e-20
-    exponent = 1 + 0.2 * np.clip(np.log10(mean / faintest) - 1.7, 0, 1)
-    return mean * (np.exp(exponent * np.log(power / mean + 1e-20)) + floor) + 0.1 * faintest
-
-
-def descend(
-    gram: np.ndarray,
-    target: np.ndarray,
-    gamma: np.ndarray,
-    start: np.ndarray,
-    frame: Slices,
-    steps: int,
-) -> np.ndarray:
-    """Conjugate gradients on (HᴴH/σ² + Ψᴴ γ⁻¹ Ψ) s = Hᴴx/σ², for s in the long FFT."""
-    precision = (1 / gamma).astype(start.dtype)
-
-    def normal_equations(flat: np.ndarray) -> np.ndarray:
-        s = flat.reshape(start.shape)
-        return (np.sum(gram * s, axis=1) + frame.inverse(precision * frame.forward(s))).ravel()
-
-    # If γ did not vary in time, each frequency would be one small system: the preconditioner.
-    steady = gram.real + gram.imag
-    steady[np.diag_indices(len(gram))] += np.repeat(1 / gamma.mean(axis=2)[:, 1:-1], frame.hop, 1)
-    factors = Cholesky.of(steady, 1e-12)
-
-    def precondition(flat: np.ndarray) -> np.ndarray:
-        return factors.solve(flat.reshape(len(start), 1, -1)).ravel()
-
-    system, inverse = (
-        LinearOperator((start.size, start.size), apply, dtype=start.dtype)
-        for apply in (normal_equations, precondition)
-    )
-    found, _ = cg(
-        system, target.ravel(), start.ravel(), rtol=0, atol=1e-12, maxiter=steps, M=inverse
-    )
-    return found.reshape(start.shape)
 
 
 def _stretch(per_bin: np.ndarray, size: int) -> np.ndarray:
