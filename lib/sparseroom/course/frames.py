@@ -11,13 +11,15 @@ from matplotlib.figure import Figure
 from sparseroom.course.tables import table
 from sparseroom.display import Html, show
 from sparseroom.errors import InputError
+from sparseroom.parallel import one_blas_thread
 
 
 def frame(function: Callable, settings: Mapping[str, Any], alt: str) -> str:
     """Call ``function(**settings)`` and lay its results out, one under another."""
     already_open = set(pyplot.get_fignums())
     try:
-        results = function(**settings)
+        with one_blas_thread():
+            results = function(**settings)
         parts = results if isinstance(results, tuple | list) else [results]
         return "".join(_markup(part, alt.format(**settings)) for part in parts)
     finally:

@@ -62,7 +62,8 @@ def plot_room(
         _frame_contents(ax)
     else:
         _draw_walls(ax, room, cell)
-    ax.set(xlabel="x (m)", ylabel="y (m)", title=title, aspect="equal")
+    ax.set(xlabel="x (m)", ylabel="y (m)", aspect="equal")
+    ax.set_title(title, y=1)  # left to itself, matplotlib measures every tick to place it
     if legend and ax.get_legend_handles_labels()[0]:
         # Anchored a fixed distance under the axis label, whatever the plan's height.
         ax.legend(
