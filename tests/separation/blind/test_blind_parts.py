@@ -48,6 +48,15 @@ def test_the_diffuse_covariance_is_the_mean_over_directions():
     )
 
 
+def test_a_directive_beam_passes_its_wave_and_less_diffuse_sound_than_delay_and_sum():
+    array, frequencies = OpenArray(arrays.circle([0, 0, 0], radius=0.05)), np.array([300.0, 900])
+    wave, diffuse = array.steering(frequencies, [[2, 1, 0]]), array.diffuse_covariance(frequencies)
+    directive, plain = beams.directive_beams(wave, diffuse), wave.conj().mT / len(array.mics)
+    assert np.allclose(directive @ wave, 1, atol=1e-5)
+    ours, theirs = ((w @ diffuse @ w.conj().mT).real for w in (directive, plain))
+    assert np.all(ours < 0.9 * theirs)
+
+
 def test_the_odds_of_a_direct_wave_average_one_on_diffuse_sound():
     points = unit(gaussian(np.random.default_rng(3), 3, 400_000), axis=0)
     assert odds(points[0], 3).mean() == pytest.approx(1, rel=0.02)

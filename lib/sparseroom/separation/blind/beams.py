@@ -3,6 +3,7 @@
 import numpy as np
 
 from sparseroom.parallel import in_bands
+from sparseroom.separation.blind.direct import diffuse_whitener
 from sparseroom.separation.blind.moments import TINY, covariances, loaded, power, weighted_gram
 from sparseroom.separation.blind.wpe import with_past
 
@@ -17,6 +18,16 @@ def principal_axes(spectra: np.ndarray, count: int) -> tuple[np.ndarray, np.ndar
     scales = np.sqrt(powers[:, -count:] + 1e-4 * powers[:, -1:] + TINY)[:, None]
     axes = axes[..., -count:]
     return (axes / scales).conj().mT.astype(np.complex64), (axes * scales).astype(np.complex64)
+
+
+def directive_beams(steering: np.ndarray, diffuse: np.ndarray) -> np.ndarray:
+    """For each direct wave, the beam that passes it with the least diffuse sound (MVDR).
+
+    Waves ``(bins, channels, talkers)`` give ``(bins, talkers, channels)``.
+    """
+    W = diffuse_whitener(diffuse)
+    white = W @ steering
+    return (white / (power(white).sum(axis=1, keepdims=True) + TINY)).conj().mT @ W
 
 
 def masked_beams(white: np.ndarray, masks: np.ndarray, references: np.ndarray) -> np.ndarray:

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Self
 
 import numpy as np
 
 from sparseroom.separation.blind import beams, masks
 from sparseroom.separation.blind.direct import Array
-from sparseroom.separation.blind.moments import TINY, analyse, power, synthesise
+from sparseroom.separation.blind.moments import analyse, synthesise
 from sparseroom.separation.blind.wpe import Dereverberator, affordable_taps, filtered
 from sparseroom.separation.plan import FS
 from sparseroom.stft import Stft
@@ -16,7 +17,7 @@ from sparseroom.stft import Stft
 STFT = Stft(1024, overlap=4)
 MOST_CHANNELS = 16  # the work of dereverberation grows with the square of their number
 COMPONENTS = 8  # kept in each bin, unless there are nearly as many talkers
-TAPS = 4
+TAPS = 6
 LEAST_MASK = 0.05
 
 
@@ -50,23 +51,29 @@ class Separator:
         shapes, shares = masks.learn_shapes(spectra, first_masks)
         if steering.shape[-1] < len(dry):  # with fewer channels, a blurred start is not recovered
             shapes, shares = masks.learn_shapes(spectra, masks.borrowed(shares))
-        delay_and_sum = (steering / (power(steering).sum(axis=1, keepdims=True) + TINY)).conj().mT
-        voices = beams.masked_beams(spectra, shares[:, :-1], delay_and_sum @ colourer)
-        filters = beams.convolutional_beams(spectra, voices, taps=affordable_taps(spectra, TAPS))
+        references, shares = beams.directive_beams(steering, diffuse) @ colourer, shares[:, :-1]
+        learn_beams = partial(beams.convolutional_beams, taps=affordable_taps(spectra, TAPS))
+        filters = learn_beams(spectra, beams.masked_beams(spectra, shares, references))
+        # Their voices are cleaner than the first ones, and so teach better filters.
+        filters = learn_beams(spectra, _voices(spectra, filters, shares))
         return cls(whitener, shapes, filters)
 
     def __call__(self, dry: np.ndarray) -> np.ndarray:
-        """The voices ``(talkers, samples)``.
-
-        M microphones can cancel only M - 1 talkers, so the more talkers there are to a microphone,
-        the more of the work is left to the masks.
-        """
+        """The voices ``(talkers, samples)``."""
         white = self.whitener @ analyse(STFT, dry)
-        voices = filtered(white, self.filters, delay=beams.DELAY)
         shares = masks.masks_for(white, self.shapes)[:, :-1]
-        crowding = min(voices.shape[1] / white.shape[1], 1)
-        voices *= (LEAST_MASK + (1 - LEAST_MASK) * shares) ** (crowding / 2)
-        return synthesise(STFT, voices, dry.shape[1])
+        return synthesise(STFT, _voices(white, self.filters, shares), dry.shape[1])
+
+
+def _voices(white: np.ndarray, filters: np.ndarray, shares: np.ndarray) -> np.ndarray:
+    """The beams' outputs, gently masked.
+
+    M microphones can cancel only M - 1 talkers, so the more talkers there are to a microphone,
+    the more of the work is left to the masks.
+    """
+    crowding = min(shares.shape[1] / white.shape[1], 1)
+    gains = (LEAST_MASK + (1 - LEAST_MASK) * shares) ** (crowding**2 / 2)
+    return filtered(white, filters, delay=beams.DELAY) * gains
 
 
 def without_silence(audio: np.ndarray) -> np.ndarray:
