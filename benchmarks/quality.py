@@ -7,8 +7,8 @@ import numpy as np
 from peers import wpe_then_auxiva
 
 from sparseroom import Setup, metrics, separate
-from sparseroom.acoustics import Room
-from sparseroom.experiments.scenes import CLEAN, NOISY, free_scene, grid_scene
+from sparseroom.acoustics import Room, arrays
+from sparseroom.experiments.scenes import CLEAN, HEIGHT, NOISY, free_scene, grid_scene
 from sparseroom.geometry import direction
 
 SCENES, SECONDS = 20, 5
@@ -56,6 +56,17 @@ def beside_the_blind_peer(make):
     )
 
 
+def counting_without_the_room(title, layout):
+    """How many scenes get too few talkers, the right number, and too many."""
+    tallies = []
+    for talkers in (1, 2, 3):
+        make = partial(free_scene, talkers, layout, seconds=SECONDS, room=LIVELY, snr=30)
+        found = [separate(s.audio, s.fs, Setup(array=s.setup.array)).talkers for s in scenes(make)]
+        signs = np.sign([len(some) - talkers for some in found])
+        tallies.append(f"{talkers} talking {np.bincount(signs + 1, minlength=3)}")
+    print(f"Too few, right, too many on {title}:", ", ".join(tallies))
+
+
 def main():
     for title, make, layout, conditions in [
         ("5 on the grid, large, clean", grid_scene, "large", CLEAN),
@@ -66,6 +77,11 @@ def main():
     lively = partial(free_scene, 3, "compact", seconds=SECONDS, room=LIVELY, snr=30)
     measure("3 anywhere, compact, no room given", lively, with_room=False)
     beside_the_blind_peer(lively)
+    centre = [2.9, 2.1, HEIGHT]
+    counting_without_the_room("the compact array", "compact")
+    counting_without_the_room("a ring of 8", arrays.circle(centre, count=8, radius=0.1))
+    counting_without_the_room("a line of 4", arrays.line(centre, count=4, spacing=0.05))
+    counting_without_the_room("the large array", "large")
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ from sparseroom.acoustics import arrays
 from sparseroom.acoustics.images import image_sources
 from sparseroom.acoustics.room import Room
 from sparseroom.acoustics.simulate import add_noise, convolve, record
+from sparseroom.experiments.scenes import free_scene
 from sparseroom.geometry import angle_between, direction, distances, unit
 from sparseroom.metrics.scoring import score
 from sparseroom.separation.blind.method import plan_blind
@@ -75,6 +76,19 @@ def test_a_small_ring_counts_locates_and_separates(scene, plan):
     assert len(plan.notes) == 1 and "mirror" in plan.notes[0]
     scores = score(scene.dry, plan.recover(scene.audio), 16000, extra=["stoi"])
     assert scores.sdr.min() > 8 and scores.stoi.min() > 0.8
+
+
+def test_a_talker_18_db_down_is_counted(scene):
+    plan = scene.plan(scene.audio - 0.875 * scene.images[1])
+    assert len(plan.talkers) == 2 and scene.errors(plan).max() < 15
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_echoes_are_not_counted_on_two_microphones(seed):
+    pair, rng = arrays.line([2.7, 2.1, 1.4], count=2, spacing=0.15), np.random.default_rng(seed)
+    alone = free_scene(1, pair, rng, seconds=3, room=Room.from_rt60((5, 4, 2.7), 0.45), snr=30)
+    audio = (alone.audio / alone.audio.std()).astype(np.float32)
+    assert len(plan_blind(audio, Setup(array=alone.setup.array), None).talkers) == 1
 
 
 def test_a_block_gives_what_the_whole_recording_gives(scene, plan):

@@ -9,7 +9,7 @@ from sparseroom.acoustics.simulate import add_noise, record
 from sparseroom.geometry import angle_between, direction, distances, unit
 from sparseroom.separation.blind import beams, masks, moments, places
 from sparseroom.separation.blind.direct import OpenArray
-from sparseroom.separation.blind.locate import choose
+from sparseroom.separation.blind.locate import rank
 from sparseroom.separation.blind.wpe import STFT, filtered, wpe_filters
 from sparseroom.separation.odds import odds
 from sparseroom.spherical.layouts import fibonacci
@@ -62,11 +62,10 @@ def test_the_odds_of_a_direct_wave_average_one_on_diffuse_sound():
     assert odds(points[0], 3).mean() == pytest.approx(1, rel=0.02)
 
 
-def test_an_echo_is_no_talker_though_it_has_more_evidence_than_one():
+def test_an_echo_ranks_below_a_talker_who_has_less_evidence():
     evidence = np.zeros((400, 3), np.float32)
     evidence[:300, 0], evidence[:300, 1], evidence[300:350, 2] = 100, 60, 50
-    assert choose(evidence, None) == [0, 2]
-    assert choose(evidence, 3) == [0, 2, 1]
+    assert rank(evidence, 3) == [0, 2, 1]
 
 
 def test_masks_learn_three_waves_on_two_channels_from_a_poor_start():

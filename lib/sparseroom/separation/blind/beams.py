@@ -4,7 +4,14 @@ import numpy as np
 
 from sparseroom.parallel import in_bands
 from sparseroom.separation.blind.direct import diffuse_whitener
-from sparseroom.separation.blind.moments import TINY, covariances, loaded, power, weighted_gram
+from sparseroom.separation.blind.moments import (
+    TINY,
+    covariances,
+    loaded,
+    power,
+    principal_waves,
+    weighted_gram,
+)
 from sparseroom.separation.blind.wpe import with_past
 
 DELAY = 2  # frames, or 32 ms
@@ -42,7 +49,7 @@ def masked_beams(white: np.ndarray, masks: np.ndarray, references: np.ndarray) -
         masks: ``(bins, talkers, frames)``.
         references: The beams r, ``(bins, talkers, components)``.
     """
-    waves = np.linalg.eigh(covariances(white, masks))[1][..., -1].astype(np.complex64)
+    waves = principal_waves(white, masks)
     gains = np.sum(references * waves, axis=-1, keepdims=True)
     return gains * (waves.conj() @ white) * np.sqrt(masks)
 

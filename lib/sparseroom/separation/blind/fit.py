@@ -7,7 +7,7 @@ import numpy as np
 from sparseroom.geometry import unit
 from sparseroom.separation.blind.direct import diffuse_whitener
 from sparseroom.separation.blind.locate import Onsets, owners
-from sparseroom.separation.blind.moments import covariances, power
+from sparseroom.separation.blind.moments import power, principal_waves
 
 HIGHEST = 5000.0  # Hz; above it, the microphones' own housings bend the waves
 POOR = 0.3
@@ -17,9 +17,8 @@ SWAP_GAIN = 0.03  # in fit; with the channels in order, every swap lowers it
 
 def heard_waves(onsets: Onsets, own: np.ndarray) -> np.ndarray:
     """The phases ``(bins, channels, talkers)`` that prevail in each talker's own frames."""
-    weights = own[onsets.frames].mT.astype(np.float32)  # (bins, talkers, onsets)
-    principal = np.linalg.eigh(covariances(unit(onsets.points, axis=1), weights))[1][..., -1]
-    return np.exp(1j * np.angle(principal.mT)).astype(np.complex64)
+    principal = principal_waves(unit(onsets.points, axis=1), own[onsets.frames].mT)
+    return np.exp(1j * np.angle(principal.mT))
 
 
 def fits_by_order(

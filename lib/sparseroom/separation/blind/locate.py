@@ -1,9 +1,4 @@
-"""Count and locate talkers by the moments that each has to itself.
-
-Summed over a whole recording, a loud talker's echo outweighs a quiet talker. Moment by moment it
-does not: an echo is never heard without the stronger wave that it copies, whereas every talker
-sometimes speaks while the others draw breath.
-"""
+"""Locate talkers by the onsets of their speech, which the direct wave has to itself."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -18,7 +13,6 @@ from sparseroom.parallel import in_threads
 from sparseroom.separation.blind.direct import OpenArray, diffuse_whitener
 from sparseroom.separation.blind.moments import TINY, analyse, power
 from sparseroom.separation.blind.places import NEIGHBOURS, WIDE, fold
-from sparseroom.separation.limits import MOST_TALKERS
 from sparseroom.separation.odds import odds
 from sparseroom.separation.plan import FS
 from sparseroom.stft import Stft
@@ -26,10 +20,8 @@ from sparseroom.stft import Stft
 BAND = (300.0, 7000.0)  # Hz
 ONSET_SHARE = 0.25  # of each bin's frames
 ABOVE_NOISE = 4.0  # steady noise, once smoothed, hardly ever exceeds its lowest tenth by this much
+MOMENT = 5  # frames, or 40 ms
 CLEAR_WIN = 2.5  # times the evidence for every earlier talker
-CONVINCING = 0.3  # of the evidence in a good frame, below which a win does not count
-LEAST_FRAMES = 8  # that a talker must win clearly, which is about one vowel ...
-LEAST_SHARE = 0.012  # ... and this share of all frames, since chance wins grow with their number
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,31 +92,18 @@ class Onsets:
         total = np.zeros((self.length, len(places)), np.float32)
         for part in in_threads(of_band, np.array_split(np.arange(len(W)), 4)):
             total += part
-        return ndimage.uniform_filter1d(total, 5, axis=0)
+        return ndimage.uniform_filter1d(total, MOMENT, axis=0)
 
 
-def choose(evidence: np.ndarray, talkers: int | None) -> list[int]:
-    """Add, one at a time, the place with most evidence in the frames that it wins clearly.
-
-    Args:
-        evidence: ``(frames, places)``.
-        talkers: How many to choose, or None to stop at the first that wins too few frames.
-    """
-    strongest = evidence.max(axis=1)
-    convincing = max(CONVINCING * np.quantile(strongest, 0.75), 1.0)
-    needed = max(LEAST_FRAMES, LEAST_SHARE * len(evidence))
+def rank(evidence: np.ndarray, count: int) -> list[int]:
+    """Pick in turn, from ``(frames, places)``, the place that gains most by its clear wins."""
     chosen: list[int] = []
     rival = np.zeros(len(evidence), np.float32)
-    for _ in range(MOST_TALKERS if talkers is None else talkers):
-        lead = evidence - CLEAR_WIN * rival[:, None]
-        gains = np.maximum(lead, 0).sum(axis=0)
+    for _ in range(count):
+        gains = np.maximum(evidence - CLEAR_WIN * rival[:, None], 0).sum(axis=0)
         gains[chosen] = -1
-        best = int(gains.argmax())
-        wins = np.sum((lead[:, best] > 0) & (evidence[:, best] > convincing))
-        if talkers is None and wins < needed:
-            break
-        chosen.append(best)
-        rival = np.maximum(rival, evidence[:, best])
+        chosen.append(int(gains.argmax()))
+        rival = np.maximum(rival, evidence[:, chosen[-1]])
     return chosen
 
 

@@ -4,11 +4,12 @@ import numpy as np
 
 from sparseroom.geometry import spread_out
 from sparseroom.separation.blind import locate, places, wide
+from sparseroom.separation.blind.count import count_talkers
 from sparseroom.separation.blind.direct import OpenArray
 from sparseroom.separation.blind.fit import judge
 from sparseroom.separation.blind.separator import STFT, Separator, without_silence
 from sparseroom.separation.blind.wpe import Dereverberator
-from sparseroom.separation.limits import MOST_MICS
+from sparseroom.separation.limits import MOST_MICS, MOST_TALKERS
 from sparseroom.separation.plan import FS, Plan
 from sparseroom.separation.setup import Setup
 
@@ -33,13 +34,13 @@ def plan_blind(audio: np.ndarray, setup: Setup, talkers: int | None) -> Plan:
     else:
         grid, signs = wide.candidates(dry, array, height)
     onsets = locate.Onsets.find(dry * signs[:, None], array)
-    evidence = onsets.evidence(grid)
-    chosen = locate.choose(evidence, talkers)
-    if not chosen:
+    ranked = grid[locate.rank(onsets.evidence(grid), talkers or MOST_TALKERS)]
+    clear = count_talkers(onsets, ranked)
+    if not (talkers or clear):
         return Plan.nobody()
-    found = locate.refine(onsets, grid[chosen], height)
+    found = locate.refine(onsets, ranked[: talkers or clear], height)
     fit, doubts = judge(onsets, found, grid, setup.channel_numbers[used])
-    if (clear := len(locate.choose(evidence, None))) < len(chosen):
+    if clear < len(found):
         doubts += (
             f"only {clear} of the {talkers} talkers stand out, so a file may hold an echo; "
             "two talkers may lie in one direction from the array",

@@ -59,6 +59,12 @@ def covariances(spectra: np.ndarray, weights: np.ndarray) -> np.ndarray:
     return (packed + packed.mT + 1j * (packed - packed.mT)) / (2 * frames)
 
 
+def principal_waves(spectra: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """The principal eigenvector of each of the :func:`covariances`, ``(bins, k, M)``."""
+    axes = np.linalg.eigh(covariances(spectra, weights.astype(np.float32, copy=False)))[1]
+    return axes[..., -1].astype(np.complex64)
+
+
 @in_bands
 def quadratic_forms(spectra: np.ndarray, packed: np.ndarray) -> np.ndarray:
     """``x[t]ᴴ Q[k] x[t]`` as ``(bins, k, frames)``, for Re Q + Im Q of ``(bins, k, M, M)``."""
