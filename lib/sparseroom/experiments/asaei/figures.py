@@ -57,7 +57,7 @@ def blocks(*sizes: int) -> list[Case]:
 SEPARATORS = (
     methods(FRAMES_2, omp=1, iht=1, tmsbl="fixed", bsbl="learned")
     + methods(BINS_2, omp=2, iht=1, bsbl="learned")
-    + methods(HARMONIC, omp=2, iht=2)
+    + methods(HARMONIC, omp=3, iht=2)
 )
 GREEDY = ["omp", "iht"]
 ratios_alone = partial(separate, extra=())
