@@ -9,15 +9,20 @@ if TYPE_CHECKING:
     from sparseroom.separation.api import separate
     from sparseroom.separation.plan import Talker
     from sparseroom.separation.result import Result
-    from sparseroom.separation.setup import Setup
+    from sparseroom.setup import Setup
 
 __all__ = ["InputError", "Result", "Setup", "Talker", "separate"]
 
-_HOMES = {"separate": "api", "Talker": "plan", "Result": "result", "Setup": "setup"}
+_HOMES = {
+    "separate": "separation.api",
+    "Talker": "separation.plan",
+    "Result": "separation.result",
+    "Setup": "setup",
+}
 
 
 def __getattr__(name: str) -> Any:
     """Load the numerical code on first use, so that ``sparseroom --help`` answers at once."""
     if name not in _HOMES:
         raise AttributeError(f"module 'sparseroom' has no attribute '{name}'")
-    return getattr(import_module(f"sparseroom.separation.{_HOMES[name]}"), name)
+    return getattr(import_module(f"sparseroom.{_HOMES[name]}"), name)

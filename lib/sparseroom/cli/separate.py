@@ -57,7 +57,7 @@ def separate(
         from sparseroom.audio import Recording
         from sparseroom.display.folder import check_folder, write_folder
         from sparseroom.separation.api import separate_recording
-        from sparseroom.separation.setup import Setup
+        from sparseroom.setup import Setup
 
     check_folder(out, overwrite, recording)
     described, opened = Setup.load(setup), Recording.open(recording)

@@ -16,10 +16,10 @@ from sparseroom.course.frames import message
 from sparseroom.display.folder import write_folder
 from sparseroom.display.markup import Html, data_uri
 from sparseroom.errors import InputError
+from sparseroom.limits import MOST_TALKERS
 from sparseroom.separation.api import separate_recording
-from sparseroom.separation.limits import MOST_TALKERS
-from sparseroom.separation.setup import Setup
-from sparseroom.separation.setup_tables import read_tables
+from sparseroom.setup import Setup
+from sparseroom.setup.tables import read_tables
 
 MOST_MEGABYTES = 100
 LONGEST_SECONDS = 120  # the voices travel back inside the page

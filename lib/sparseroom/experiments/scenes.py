@@ -10,7 +10,7 @@ from sparseroom import speech
 from sparseroom.acoustics import Room, add_noise, arrays, record
 from sparseroom.errors import InputError
 from sparseroom.geometry import distances
-from sparseroom.separation.setup import Setup
+from sparseroom.setup import Setup
 
 PAPER_ROOM = Room.from_rt60((3.0, 3.0, 3.0), 0.2)
 HEIGHT = 1.4

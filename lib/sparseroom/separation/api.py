@@ -13,17 +13,17 @@ from tqdm.auto import tqdm
 
 from sparseroom.audio import Recording, resample
 from sparseroom.errors import InputError
+from sparseroom.limits import MOST_TALKERS
 from sparseroom.parallel import one_blas_thread
 from sparseroom.separation.blocks import in_blocks
 from sparseroom.separation.channels import check_channels
-from sparseroom.separation.limits import MOST_TALKERS
 from sparseroom.separation.methods import Method, choose
 from sparseroom.separation.plan import FS, Plan, Talker
 from sparseroom.separation.refusals import check_scale
 from sparseroom.separation.result import Result
-from sparseroom.separation.setup import Setup
 from sparseroom.separation.survey import Survey, prepare, survey
 from sparseroom.separation.treble import add_treble
+from sparseroom.setup import Setup
 
 log = logging.getLogger("sparseroom")
 

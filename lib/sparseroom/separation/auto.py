@@ -7,8 +7,8 @@ import numpy as np
 from sparseroom.separation.blind.method import plan_blind
 from sparseroom.separation.modelled.method import plan_modelled
 from sparseroom.separation.plan import Plan
-from sparseroom.separation.setup import Setup
 from sparseroom.separation.sphere.plans import plan_sphere
+from sparseroom.setup import Setup
 
 
 def auto(audio: np.ndarray, setup: Setup, talkers: int | None) -> Plan:

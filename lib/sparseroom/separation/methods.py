@@ -10,9 +10,9 @@ import numpy as np
 from sparseroom.errors import InputError
 from sparseroom.separation.auto import auto
 from sparseroom.separation.plan import Plan
-from sparseroom.separation.setup import Setup
 from sparseroom.separation.single_pass import check_support, single_pass, structure_named
 from sparseroom.separation.sphere.plans import plan_odl
+from sparseroom.setup import Setup
 from sparseroom.solvers import SOLVERS
 
 Method = Callable[[np.ndarray, Setup], Plan]

@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from sparseroom import limits
 from sparseroom.audio import Recording
 from sparseroom.errors import InputError
 from sparseroom.geometry import distances, unit
-from sparseroom.separation import limits
-from sparseroom.separation.setup import Setup
+from sparseroom.setup import Setup
 from sparseroom.stft import Stft
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from sparseroom.audio import Recording
 from sparseroom.separation.plan import Talker
-from sparseroom.separation.setup import Setup
+from sparseroom.setup import Setup
 
 
 @dataclass(frozen=True)

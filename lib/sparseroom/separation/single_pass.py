@@ -7,9 +7,9 @@ import numpy as np
 
 from sparseroom.acoustics.transfer import dictionary
 from sparseroom.errors import InputError
-from sparseroom.separation.limits import MOST_PATHS
+from sparseroom.limits import MOST_PATHS
 from sparseroom.separation.plan import FS, Plan, Talker
-from sparseroom.separation.setup import Setup
+from sparseroom.setup import Setup
 from sparseroom.solvers import Bins, Frames, Harmonics, Solution, Structure
 from sparseroom.stft import Stft
 

@@ -8,7 +8,7 @@ from sparseroom.audio import Recording, faded, resample
 from sparseroom.geometry import unit
 from sparseroom.separation.plan import FS
 from sparseroom.separation.refusals import check_shape, find_peak
-from sparseroom.separation.setup import Setup
+from sparseroom.setup import Setup
 from sparseroom.stft import Stft
 
 EXCERPT_SECONDS = 2

@@ -15,7 +15,7 @@ from sparseroom.geometry import angle_between, direction, distances, unit
 from sparseroom.metrics.scoring import score
 from sparseroom.separation.blind.method import plan_blind
 from sparseroom.separation.blind.separator import learn_recover
-from sparseroom.separation.setup import Setup
+from sparseroom.setup import Setup
 from sparseroom.spherical.ambisonics import Ambisonics
 
 ROOM = Room.from_rt60((6, 5, 3), 0.35)

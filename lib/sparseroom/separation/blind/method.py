@@ -3,15 +3,15 @@
 import numpy as np
 
 from sparseroom.geometry import spread_out
+from sparseroom.limits import MOST_MICS, MOST_TALKERS
 from sparseroom.separation.blind import locate, places, wide
 from sparseroom.separation.blind.count import count_talkers
 from sparseroom.separation.blind.direct import OpenArray
 from sparseroom.separation.blind.fit import judge
 from sparseroom.separation.blind.separator import STFT, Separator, without_silence
 from sparseroom.separation.blind.wpe import Dereverberator
-from sparseroom.separation.limits import MOST_MICS, MOST_TALKERS
 from sparseroom.separation.plan import FS, Plan
-from sparseroom.separation.setup import Setup
+from sparseroom.setup import Setup
 
 
 def plan_blind(audio: np.ndarray, setup: Setup, talkers: int | None) -> Plan:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sparseroom.separation.limits import MOST_TALKERS
+from sparseroom.limits import MOST_TALKERS
 from sparseroom.separation.modelled.calibrate import fit_absorption, fit_gains
 from sparseroom.separation.modelled.echo_test import support
 from sparseroom.separation.modelled.model import RoomModel

@@ -6,9 +6,9 @@ from functools import partial
 import numpy as np
 
 from sparseroom.geometry import distances, spread_out
+from sparseroom.limits import MOST_MICS
 from sparseroom.separation.blind.direct import OpenArray
 from sparseroom.separation.blind.separator import learn_recover
-from sparseroom.separation.limits import MOST_MICS
 from sparseroom.separation.modelled import calibrate
 from sparseroom.separation.modelled.doubts import (
     POOR_FIT,
@@ -25,7 +25,7 @@ from sparseroom.separation.modelled.search import polish, thinned
 from sparseroom.separation.modelled.votes import Votes
 from sparseroom.separation.modelled.wideband import narrowband, wideband
 from sparseroom.separation.plan import FS, Plan, Talker
-from sparseroom.separation.setup import Setup
+from sparseroom.setup import Setup
 
 ON_CELL = 0.015  # metres; a talker found this near a cell's centre may be at the centre
 

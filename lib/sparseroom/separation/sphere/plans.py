@@ -9,13 +9,13 @@ from sparseroom.errors import InputError
 from sparseroom.geometry import angles
 from sparseroom.separation.blind.separator import learn_recover
 from sparseroom.separation.plan import FS, Plan, Talker
-from sparseroom.separation.setup import Setup
 from sparseroom.separation.sphere import calibrate
 from sparseroom.separation.sphere.focus import USUAL_DISTANCE, Focus
 from sparseroom.separation.sphere.locate import locate
 from sparseroom.separation.sphere.odl import locate_by_learning
 from sparseroom.separation.sphere.span import Projection
 from sparseroom.separation.sphere.wiener import least_squares, wiener
+from sparseroom.setup import Setup
 from sparseroom.spherical.arrays import SphericalArray, spherical_array
 from sparseroom.spherical.rigid import RigidSphere
 from sparseroom.stft import Stft

@@ -11,8 +11,8 @@ from pydantic import Field, ValidationError, model_validator
 from sparseroom.acoustics.room import Room
 from sparseroom.errors import InputError
 from sparseroom.geometry import SPEED_OF_SOUND
-from sparseroom.separation.limits import MOST_CELLS
-from sparseroom.separation.setup_tables import (
+from sparseroom.limits import MOST_CELLS
+from sparseroom.setup.tables import (
     ArrayTable,
     RoomTable,
     SearchTable,

@@ -11,8 +11,8 @@ from pydantic import BaseModel, ConfigDict, Field, field_validator, model_valida
 
 from sparseroom.errors import InputError
 from sparseroom.geometry import distances
-from sparseroom.separation.limits import LONGEST_SIDE, MOST_CHANNELS
-from sparseroom.separation.spreadsheet import read_positions
+from sparseroom.limits import LONGEST_SIDE, MOST_CHANNELS
+from sparseroom.setup.sheet import read_positions
 
 Positive = Annotated[float, Field(gt=0)]
 Point = tuple[float, float, float]
