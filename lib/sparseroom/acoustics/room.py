@@ -6,6 +6,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from sparseroom.arguments import as_array
 from sparseroom.errors import InputError
 from sparseroom.geometry import SPEED_OF_SOUND
 
@@ -25,9 +26,10 @@ class Room:
     speed_of_sound: float = SPEED_OF_SOUND
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "size", tuple(map(float, self.size)))
-        if len(self.size) != 3 or min(self.size) <= 0:
+        size = as_array("size", self.size)
+        if size.shape != (3,) or size.min() <= 0:
             raise InputError("a room's size is three positive lengths, in metres")
+        object.__setattr__(self, "size", tuple(map(float, size)))
         if not 0 < self.absorption <= 1:
             raise InputError(f"absorption is {self.absorption:g}; give a share above 0, up to 1")
 

@@ -3,13 +3,15 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from sparseroom.arguments import as_array
 from sparseroom.errors import InputError
 from sparseroom.geometry import unit
 
 
 def prepare(references: ArrayLike, estimates: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
     """Both sets as ``(signals, samples)``, padded to one length, each of energy 1 or silent."""
-    references, estimates = (np.atleast_2d(np.asarray(x, float)) for x in (references, estimates))
+    references = np.atleast_2d(as_array("references", references)).astype(float, copy=False)
+    estimates = np.atleast_2d(as_array("estimates", estimates)).astype(float, copy=False)
     if not estimates.size:
         estimates = np.zeros((0, references.shape[-1]))
     for signals in references, estimates:

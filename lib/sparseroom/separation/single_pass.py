@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from sparseroom.acoustics.transfer import dictionary
+from sparseroom.arguments import as_count
 from sparseroom.errors import InputError
 from sparseroom.limits import MOST_PATHS
 from sparseroom.separation.plan import FS, Plan, Talker
@@ -26,9 +27,10 @@ def structure_named(name: str, block_size: int | None = None) -> Structure:
         return Harmonics(FS / STFT.size)
     if name not in ("frames", "bins"):
         raise InputError(f"there is no structure {name!r}; choose frames, bins or harmonic")
-    if block_size is not None and block_size > LARGEST_BLOCK:
-        raise InputError(f"a block of {block_size} is past the limit of {LARGEST_BLOCK}")
-    return (Frames if name == "frames" else Bins)(2 if block_size is None else block_size)
+    size = 2 if block_size is None else as_count("the block size", block_size)
+    if size > LARGEST_BLOCK:
+        raise InputError(f"a block of {size} is past the limit of {LARGEST_BLOCK}; make it smaller")
+    return Frames(size) if name == "frames" else Bins(size)
 
 
 def solve_spectra(

@@ -11,7 +11,7 @@ from sparseroom.errors import InputError
 from sparseroom.hermitian import Cholesky
 from sparseroom.solvers.autoregression import along_frames, ar_matrix, ar_modes
 from sparseroom.solvers.batch import Batch
-from sparseroom.solvers.checks import check_beta, check_share
+from sparseroom.solvers.checks import as_problem, check_beta, check_share
 from sparseroom.solvers.driver import Solution, solve
 from sparseroom.solvers.evidence import Model, evidence_steps
 from sparseroom.solvers.msbl import independent
@@ -40,6 +40,7 @@ def bsbl(
             for each group of bins from the evidence.
     """
     check_share("lam", lam)
+    dictionary, observed = as_problem(dictionary, observed)
     check_beta(beta, observed)
     rewrite = across_frames
     if isinstance(structure, Bins):

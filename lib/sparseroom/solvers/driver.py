@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sparseroom.errors import InputError
+from sparseroom.arguments import as_count, as_number
 from sparseroom.parallel import in_threads
 from sparseroom.solvers.batch import Batch, inner
+from sparseroom.solvers.checks import as_problem
 from sparseroom.solvers.structures import Frames, Structure
 from sparseroom.solvers.tiling import Tile, tiles
 
@@ -47,13 +48,9 @@ def solve(
     tolerance: float,
 ) -> Solution:
     """Run a solver's ``steps`` on every block of ``observed``, in the precision of ``observed``."""
-    if dictionary.ndim < 2 or observed.ndim < 2 or dictionary.shape[-2] != observed.shape[-2]:
-        raise InputError(
-            f"a dictionary {dictionary.shape} does not fit data {observed.shape}; "
-            "give (..., mics, atoms) and (..., mics, frames)"
-        )
-    if iterations < 1:
-        raise InputError(f"a solver cannot run {iterations} iterations; give at least 1")
+    dictionary, observed = as_problem(dictionary, observed)
+    iterations = as_count("the number of iterations", iterations)
+    tolerance = as_number("tolerance", tolerance)
     leading = np.broadcast_shapes(dictionary.shape[:-2], observed.shape[:-2])
     dtype = np.result_type(observed, np.complex64)
     dictionary, observed = (

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from sparseroom.solvers.batch import Batch, inner
-from sparseroom.solvers.checks import check_sparsity
+from sparseroom.solvers.checks import as_problem, as_sparsity
 from sparseroom.solvers.driver import Solution, Step, solve
 from sparseroom.solvers.rows import keep_strongest
 from sparseroom.solvers.structures import Structure
@@ -28,7 +28,8 @@ def iht(
     Args:
         sparsity: How many atoms a block may use.
     """
-    check_sparsity(sparsity, dictionary)
+    dictionary, observed = as_problem(dictionary, observed)
+    sparsity = as_sparsity(sparsity, dictionary)
     steps = partial(iht_steps, sparsity=sparsity)
     return solve(steps, dictionary, observed, structure, iterations, tolerance)
 

@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 
+from sparseroom.arguments import as_number
 from sparseroom.errors import InputError
 from sparseroom.solvers.batch import Batch, inner
 from sparseroom.solvers.checks import check_share
@@ -33,7 +34,7 @@ def mfocuss(
         lam: λ, for a block scaled to energy one. Zero asks for X = ΦS.
     """
     check_share("lam", lam)
-    if not 0 < p <= 2:
+    if not 0 < as_number("p", p) <= 2:
         raise InputError(f"p is {p:g}; give a value above 0 and at most 2, such as 0.8")
     steps = partial(mfocuss_steps, p=p, lam=lam)
     return solve(steps, dictionary, observed, structure, iterations, tolerance)

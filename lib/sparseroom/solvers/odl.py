@@ -6,6 +6,7 @@ that the past has to say about D is in two sums, A = Σ α αᴴ and B = Σ x α
 
 import numpy as np
 
+from sparseroom.arguments import as_array, as_count, as_number
 from sparseroom.errors import InputError
 from sparseroom.solvers import odl_kernels
 
@@ -21,7 +22,7 @@ def sparse_code(
         lam: λ, in the units of x.
         tolerance: Stop when no coefficient moves by more than this share of ‖x‖.
     """
-    D = np.asarray(dictionary, dtype=complex)
+    D, x = as_array("dictionary", dictionary, "biufc").astype(complex), as_array("x", x, "biufc")
     limit = tolerance * float(np.linalg.norm(x))
     return odl_kernels.descend(D.conj().T @ D, D.conj().T @ x, float(lam), limit)
 
@@ -42,10 +43,9 @@ class OnlineDictionary:
     """
 
     def __init__(self, bins: int, length: int, atoms: int = 10, *, lam: float = 0.4) -> None:
-        if not 0 < lam < np.inf:
+        if not 0 < as_number("lam", lam) < np.inf:
             raise InputError(f"lam is {lam:g}; give a positive number, such as 0.4")
-        if atoms < 1:
-            raise InputError(f"a dictionary cannot have {atoms} atoms; give at least 1")
+        atoms = as_count("the number of atoms", atoms)
         self.lam = float(lam)
         self._atoms = np.zeros((bins, atoms, length), complex)
         self._gram = np.zeros((bins, atoms, atoms), complex)
@@ -55,6 +55,7 @@ class OnlineDictionary:
 
     def learn(self, frames: np.ndarray) -> None:
         """Take in the next frames, ``(bins, length, frames)``."""
+        frames = as_array("frames", frames, "biufc")
         bins, _, length = self._atoms.shape
         if frames.ndim != 3 or frames.shape[:2] != (bins, length):
             raise InputError(f"the frames are {frames.shape}; give ({bins}, {length}, frames)")
@@ -83,6 +84,6 @@ class OnlineDictionary:
 
     def purge(self, beta: float = 0.05) -> np.ndarray:
         """The atoms of all the bins whose share is at least β, as columns ``(length, kept)``."""
-        if not 0 < beta <= 1:
+        if not 0 < as_number("beta", beta) <= 1:
             raise InputError(f"beta is {beta:g}; give a share above 0, up to 1, such as 0.05")
         return self._atoms[self.shares >= beta].T

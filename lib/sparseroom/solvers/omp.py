@@ -7,7 +7,7 @@ from itertools import islice
 import numpy as np
 
 from sparseroom.solvers.batch import Batch, inner
-from sparseroom.solvers.checks import check_share, check_sparsity
+from sparseroom.solvers.checks import as_problem, as_sparsity, check_share
 from sparseroom.solvers.driver import Solution, Step, solve
 from sparseroom.solvers.structures import Structure
 
@@ -29,7 +29,8 @@ def omp(
         lam: A ridge λ‖S‖² on the refit, which tames atoms that are nearly parallel.
     """
     check_share("lam", lam)
-    check_sparsity(sparsity, dictionary)
+    dictionary, observed = as_problem(dictionary, observed)
+    sparsity = as_sparsity(sparsity, dictionary)
     return solve(
         lambda batch: islice(omp_steps(batch, lam), sparsity),
         dictionary, observed, structure, sparsity + 1, tolerance=0,

@@ -4,12 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sparseroom.errors import InputError
-
-
-def _check_size(size: int | None) -> None:
-    if size is not None and (size < 1 or size != int(size)):
-        raise InputError(f"the block size is {size}; give a whole number, 1 or more")
+from sparseroom.arguments import as_count
 
 
 @dataclass(frozen=True)
@@ -19,7 +14,8 @@ class Frames:
     size: int | None = None
 
     def __post_init__(self) -> None:
-        _check_size(self.size)
+        if self.size is not None:
+            object.__setattr__(self, "size", as_count("the block size", self.size))
 
     def groups(self, bins: int) -> list[np.ndarray]:
         """The bins that go together: here, each is alone."""
@@ -33,7 +29,7 @@ class Bins:
     size: int
 
     def __post_init__(self) -> None:
-        _check_size(self.size)
+        object.__setattr__(self, "size", as_count("the block size", self.size))
 
     def groups(self, bins: int) -> list[np.ndarray]:
         """The bins that go together. The last block takes what is left."""

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from sparseroom.errors import InputError
 from sparseroom.solvers.autoregression import along_frames, ar_modes
 from sparseroom.solvers.batch import Batch
-from sparseroom.solvers.checks import check_beta, check_share
+from sparseroom.solvers.checks import as_problem, check_beta, check_share
 from sparseroom.solvers.driver import Solution, solve
 from sparseroom.solvers.evidence import Model, evidence_steps
 from sparseroom.solvers.structures import Frames, Structure
@@ -34,6 +34,7 @@ def tmsbl(
             for each bin from the evidence.
     """
     check_share("lam", lam)
+    dictionary, observed = as_problem(dictionary, observed)
     check_beta(beta, observed)
     if not isinstance(structure, Frames | None):
         raise InputError("tmsbl models correlation in time; use the structure 'frames', or bsbl")
