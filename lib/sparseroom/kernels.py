@@ -11,10 +11,21 @@ Inside a factorisation complex numbers are *split*, into shape ``(2, problems)``
 parts and then all the imaginary parts, which is the order in which the processor wants them.
 """
 
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
 import numpy as np
 from numba import njit
 
-kernel = njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+
+def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Compile on first use, and keep the machine code for later runs if it can be written."""
+    compiled = partial(njit, function, nogil=True, fastmath=True, error_model="numpy")
+    try:
+        return compiled(cache=True)
+    except RuntimeError:  # numba found no folder to write to
+        return compiled(cache=False)
 
 
 @kernel
