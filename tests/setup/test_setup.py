@@ -53,11 +53,38 @@ def test_setup_files_as_people_save_them(tmp_path, text):
         "Positions, room 2\n\nx,y,z\n" + rows(",") + "\nmeasured by tape\n",
         "sep=;\nName;x (cm);Y [cm];z_cm\n" + rows(";", label="m{}", scale=100),
         "z,y,x,note\n" + "".join(f'"{z}",{y},{x},"a, b"\n' for x, y, z in MICS),
+        rows(" ", decimal=","),
+        "x_pos,y_pos,z_pos\n" + rows(","),
+        "posX,posY,Height\n" + rows(","),
+        "Y position (m),X position (m),Z position (m)\n"
+        + "".join(f"{y},{x},{z}\n" for x, y, z in MICS),
+        "X from the wall in mm;Y from the door in mm;Z in mm\n" + rows(";", scale=1000),
+        "#,x,y,z\n,cm,cm,cm\n" + rows(",", label="{}", scale=100),
+        "# x (cm) y (cm) z (cm)\n" + rows(" ", scale=100),
+        "Mics in the lab, on 20 cm stands\n" + rows(" "),
+        "Positions (x, y, z) in metres\n" + rows(";"),
+        "channel,mic,gain,error in x,x,y,z\n"
+        + "".join(
+            f"{i + 1},Mic {4 - i},{9 - i},0.1,{x},{y},{z}\n" for i, (x, y, z) in enumerate(MICS)
+        ),
         ("é;x;y;z\n" + rows(";", label="é{}")).encode("cp1252"),
     ],
 )
 def test_spreadsheets_as_people_save_them(tmp_path, text):
     np.testing.assert_allclose(load(tmp_path, "[array]\npositions = 'mics.csv'", text).mics, MICS)
+
+
+@pytest.mark.parametrize(
+    "mics",
+    [
+        [[1, 0.5, 0.7], [2, 1.5, 0.2], [3, 1, 1]],
+        [[0, 0, 0], [1, 0, 0], [0, 1, 0], [1, 1, 0]],
+        [[1, 0, 0], [0, 1, 0], [-1, 0, 0], [0, -1, 0], [0, 0, 0]],
+    ],
+)
+def test_coordinates_that_resemble_a_count_or_a_total_are_coordinates(tmp_path, mics):
+    text = "".join(f"{x},{y},{z}\n" for x, y, z in mics)
+    assert load(tmp_path, "[array]\npositions = 'mics.csv'", text).mics.tolist() == mics
 
 
 @pytest.mark.parametrize(
@@ -68,7 +95,25 @@ def test_spreadsheets_as_people_save_them(tmp_path, text):
         ("x,1,2\ny,1,2\nz,1,1\n", "transpose"),
         ("x,y,z\n1,2,1\n2,,1\n", "line 3"),
         ("n,x,y,z\n2,1,1,1\n1,2,2,1\n", "sort"),
-        ("1,0.5,0.7\n2,1.5,0.2\n", "2 coordinates"),
+        ("0.5,0.7\n1.5,0.2\n", "2 coordinates"),
+        ("x,y,z,channel\n1,1,1,2\n2,2,1,1\n", "numbered 2, 1; sort"),
+        ("name,Ch,x,y,z\na,5,1,1,1\nb,3,2,2,1\n", "numbered 5, 3; sort"),
+        ("Mic 2,1,1,1\nMic 1,2,2,1\n", "sort"),
+        ("Mic 3;1;1;1\nMic 2;2;2;1\nMic 1;1;2;1\nMic 4;2;1;1\n", "numbered 3, 2, 1, 4; sort"),
+        ("Kapsel 2 1 1 1\nKapsel 1 2 2 1\n", "sort"),
+        ("Positions in cm\nx,y,z\n" + rows(","), "'Positions in cm' names a unit"),
+        ("# Room 2 (inches)\n" + rows(" "), "names a unit"),
+        ("x,y,z\n" + rows(",") + "All in millimetres\n", "names a unit"),
+        ("x,y,z (cm)\n" + rows(","), "names a unit"),
+        ("x,y,z,unit\n" + rows(",").replace("\n", ",cm\n"), "names a unit"),
+        ("x,y,z\nyd,yd,yd\n" + rows(","), "unit"),
+        ("x,x,y,z\n" + rows(",", label="{}"), "cannot tell x"),
+        ("azimuth,elevation,radius\n" + rows(","), "line 1 looks like a header"),
+        ("Listed as y, x, z\n" + rows(";"), "line 1 looks like a header"),
+        ("mic,x,y,z\n" + rows(",", label="{}") + "Average,1.35,1.8,1.3\n", "line 6.*delete"),
+        ("mic,x,y,z\n" + rows(",", label="{}") + "Summe,5.4,7.2,5.2\n", "line 6.*delete"),
+        (rows(",") + "5.4,7.2,5.2\n", "line 5 is the total"),
+        ("x,y,z\n1,1,1\ny,x,z\n1,2,1\n", "second table"),
         ("x (furlongs),y,z\n" + rows(","), "unit"),
         (rows(",").encode("utf-16"), "UTF-8"),
         ("", "no row"),
@@ -84,6 +129,8 @@ def test_ambiguous_spreadsheets_name_their_cause(tmp_path, text, cause):
     [
         ("[room]", "[rooom]", "'rooom'; here you can use room"),
         ("0.2", "0,2", "line 5"),
+        pytest.param("0.2", "[" * 5000 + "]" * 5000, "nests too deeply", id="deep"),
+        pytest.param("0.2", "1" * 5000, "too long a number", id="long"),
         ("0.2", "0.01", "cannot have an rt60"),
         ("0.2", "200", "seconds"),
         ("0.2", "nan", "finite"),

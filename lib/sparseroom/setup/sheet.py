@@ -1,17 +1,35 @@
-"""Microphone positions from a CSV file, as people and their spreadsheets write them."""
+"""Microphone positions from a CSV file. What could be read in two ways is refused."""
 
 import csv
 import re
 from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
 
 from sparseroom.errors import InputError
+from sparseroom.setup.headings import axis_columns, axis_of, scales, words
+from sparseroom.setup.row_checks import check_no_total, check_order
 
-Row = tuple[int, list[str]]  # the line's number, and its cells
-
-METRES = {"m": 1.0, "cm": 0.01, "mm": 0.001, "in": 0.0254, "ft": 0.3048}
-HEADING = re.compile(r"(?:(?:mic|pos|position)[ _-]?)?([xyz])(?:[ _/(\[]+(?:in )?([a-z]+)[)\]]?)?")
-NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE)
+NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE)
 MOST_BYTES = 2**20
+DECIMAL_COMMAS = "split by semicolons if you use decimal commas"
+
+
+class Row(NamedTuple):
+    """A line's number, and its cells."""
+
+    line: int
+    cells: list[str]
+
+    @property
+    def numeric(self) -> list[int]:
+        """The columns that hold numbers."""
+        return [column for column, cell in enumerate(self.cells) if NUMBER.fullmatch(cell)]
+
+    def cell(self, column: int) -> str:
+        """A cell, which is empty if the row stops short of it."""
+        return self.cells[column] if column < len(self.cells) else ""
 
 
 def read_positions(path: Path) -> list[list[float]]:
@@ -29,97 +47,119 @@ def read_positions(path: Path) -> list[list[float]]:
     if "\0" in text:
         raise InputError(f"'{path.name}' is UTF-16 or a workbook; save it as CSV UTF-8")
     try:
-        rows = max((_split(text, mark) for mark in ";\t|, "), key=_rows_of_numbers)
-        return _positions(rows)
+        splits = {mark: _split(text, mark) for mark in ";\t|, "}
+        mark = max(splits, key=lambda mark: _rows_of_numbers(splits[mark]))
+        return _positions(splits[mark], text.splitlines(), spaced=mark == " ").tolist()
     except (InputError, csv.Error) as error:
         raise InputError(f"{path.name}: {error}") from None
 
 
 def _split(text: str, delimiter: str) -> list[Row]:
+    """The rows that are not empty. After ``#`` a row is dropped, but a header or title counts."""
+    if delimiter == " ":
+        text = re.sub(r" (?=[(\[])", "", text)  # "x (cm)" is one cell
     lines = text.replace("−", "-").splitlines()
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-    rows = [(reader.line_num, [cell.strip() for cell in row]) for row in reader]
-    return [(line, cells) for line, cells in rows if any(cells) and not cells[0].startswith("#")]
+    bare = (line.removeprefix("# ") for line in lines)
+    reader = csv.reader(bare, delimiter=delimiter, skipinitialspace=True)
+    rows = [Row(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
+    commented = {number for number, line in enumerate(lines, 1) if line.startswith("#")}
+    return [row for row in rows if any(row.cells) and not (row.line in commented and row.numeric)]
 
 
-def _numeric(cells: list[str]) -> list[int]:
-    return [column for column, cell in enumerate(cells) if NUMBER.fullmatch(cell)]
+def _rows_of_numbers(rows: list[Row]) -> list[int]:
+    """How many rows hold three numbers and, to settle a tie, how many hold two."""
+    return [sum(len(row.numeric) >= least for row in rows) for least in (3, 2)]
 
 
-def _rows_of_numbers(rows: list[Row]) -> int:
-    return sum(len(_numeric(cells)) >= 2 for _, cells in rows)
-
-
-def _positions(rows: list[Row]) -> list[list[float]]:
-    if len(_headings([cells[0] for _, cells in rows])) == 3:
+def _positions(rows: list[Row], lines: list[str], spaced: bool) -> np.ndarray:
+    if [axis_of(row.cells[0]) for row in rows if len(row.numeric) >= 2][-3:] == [*"xyz"]:
         raise InputError("x, y and z are rows; transpose the table, so that each row is a channel")
-    header = next((i for i, (_, cells) in enumerate(rows) if len(_headings(cells)) == 3), None)
-    if header is None:
-        start = next((i for i, (_, cells) in enumerate(rows) if len(_numeric(cells)) >= 2), None)
-        if start is None:
-            raise InputError("no row holds a position; give x, y and z in three columns")
-        rows = rows[start:]
-        columns = [(column, 1.0) for column in _guess_columns(rows)]
+    header, table = _header_and_table(rows)
+    if header:
+        headings = _headings(header, table)
+        columns = axis_columns(headings)
+        table = [row for row in table if set(columns) & set(row.numeric)]  # not a footer
     else:
-        columns = [_headings(rows[header][1])[axis] for axis in "xyz"]
-        width, rows = len(rows[header][1]), rows[header + 1 :]
-        _check_widths(rows, width)
-    wanted = {column for column, _ in columns}
-    rows = [row for row in rows if wanted & set(_numeric(row[1]))]  # not a footer
-    _check_order([cells[0] for _, cells in rows if 0 not in wanted])
-    return [[scale * _number(row, column) for column, scale in columns] for row in rows]
+        columns = _guess_columns(table)
+        headings = [""] * max(len(row.cells) for row in table)
+        _check_title([row for row in rows if row.line < table[0].line], columns, spaced)
+    if not table:
+        raise InputError("no row holds a position; give numbers under x, y and z")
+    labels = [
+        (heading, [row.cell(column) for row in table])
+        for column, heading in enumerate(headings)
+        if column not in columns
+    ]
+    positions = np.array([[_number(row, column) for column in columns] for row in table])
+    names = [row.cell(0) if 0 not in columns else row.cell(max(columns) + 1) for row in table]
+    check_no_total([row.line for row in table], positions, names)
+    check_order(labels)
+    in_table = {row.line for row in table}
+    remarks = [text.strip() for line, text in enumerate(lines, 1) if line not in in_table]
+    remarks += [cell for _, cells in labels for cell in cells]
+    return positions * scales([headings[column] for column in columns], remarks)
 
 
-def _headings(cells: list[str]) -> dict[str, tuple[int, float]]:
-    """For each axis that the cells name: its column, and the metres in its unit."""
-    found = {}
-    for column, cell in enumerate(cells):
-        match = HEADING.fullmatch(cell.lower())
-        if match:
-            unit = (
-                re.sub(r"met(re|er)s?$", "m", match[2] or "m")
-                .replace("centi", "c")
-                .replace("milli", "m")
+def _header_and_table(rows: list[Row]) -> tuple[list[Row], list[Row]]:
+    """The row that names x, y and z, with any rows of text under it; and the rows of numbers."""
+    headers = [row for row in rows if set(map(axis_of, row.cells)) >= {*"xyz"}]
+    top = headers[0].line if headers else 0
+    first = next((row.line for row in rows if row.line > top and len(row.numeric) >= 2), None)
+    if first is None:
+        raise InputError("no row holds a position; give x, y and z in three columns")
+    table = [row for row in rows if row.line >= first and row.numeric]
+    for header in headers:
+        if first < header.line < table[-1].line:
+            raise InputError(f"line {header.line} starts a second table; keep only one")
+    top = max((header.line for header in headers if header.line < first), default=first)
+    return [row for row in rows if top <= row.line < first], table
+
+
+def _headings(header: list[Row], table: list[Row]) -> list[str]:
+    """Each column's heading, joined to what stands under it, such as a unit."""
+    width = len(header[0].cells)
+    for row in table:
+        if row.numeric[-1] >= width:
+            raise InputError(
+                f"line {row.line} has more numbers than the header has columns; {DECIMAL_COMMAS}"
             )
-            if unit not in METRES:
-                raise InputError(f"the heading {cell!r} has an unknown unit; use m, cm or mm")
-            found[match[1]] = (column, METRES[unit])
-    return found
+    for row in header[1:]:
+        if row.numeric:
+            raise InputError(f"line {row.line} has only one number; give x, y and z, or delete it")
+    wide = [row for row in header if sum(map(bool, row.cells)) > 1]  # not a title
+    return [" ".join(row.cell(column) for row in wide).strip() for column in range(width)]
 
 
-def _guess_columns(rows: list[Row]) -> list[int]:
+def _guess_columns(table: list[Row]) -> list[int]:
     """Without a header: three columns of numbers, perhaps after one that counts the channels."""
-    rows = [row for row in rows if _numeric(row[1])]
-    columns = sorted({column for _, cells in rows for column in _numeric(cells)})
-    labels = [cells[columns[0]] for _, cells in rows]
-    counts = any(labels == [str(i) for i in range(first, first + len(rows))] for first in (0, 1))
-    if len(columns) != 3 + counts:
+    columns = sorted({column for row in table for column in row.numeric})
+    firsts = {row.cell(columns[0]) for row in table}
+    counts = any(firsts == {str(i + first) for i in range(len(table))} for first in (0, 1))
+    if len(columns) != 3 and not (len(columns) == 4 and counts):
         raise InputError(
-            f"line {rows[0][0]} has {len(columns) - counts} coordinates, not 3; "
-            "give a row for each channel under the header x, y, z, "
-            "and split by semicolons if you use decimal commas"
+            f"line {table[0].line} has {len(columns)} coordinates, not 3; "
+            f"give a row for each channel under the header x, y, z, and {DECIMAL_COMMAS}"
         )
     return columns[-3:]
 
 
-def _check_widths(rows: list[Row], width: int) -> None:
-    for line, cells in rows:
-        if any(column >= width for column in _numeric(cells)):
+def _check_title(titles: list[Row], columns: list[int], spaced: bool) -> None:
+    """Refuse a header that was not understood: it may give another order, or other coordinates.
+
+    Text over each coordinate is a header; except between spaces, where any title looks so.
+    """
+    for row in titles:
+        axes = "".join(dict.fromkeys(w for w in words(" ".join(row.cells)) if w in {*"xyz"}))
+        over_each = row is titles[-1] and all(row.cell(column) for column in columns)
+        if (len(axes) > 1 and axes != "xyz") or (over_each and not spaced):
             raise InputError(
-                f"line {line} has more numbers than the header has columns; "
-                "split by semicolons if you use decimal commas"
+                f"line {row.line} looks like a header, but does not name three columns; "
+                "head them x, y and z, split as the numbers are"
             )
 
 
-def _check_order(labels: list[str]) -> None:
-    """Rows are channels, so channel numbers in another order would leave two readings."""
-    if labels and all(label.isdecimal() for label in labels) and labels != sorted(labels, key=int):
-        raise InputError(f"the rows are numbered {', '.join(labels)}; sort them by channel")
-
-
 def _number(row: Row, column: int) -> float:
-    line, cells = row
-    cell = cells[column] if column < len(cells) else ""
+    cell = row.cell(column)
     if not NUMBER.fullmatch(cell):
-        raise InputError(f"line {line} has {cell!r} for a coordinate; give a plain number")
+        raise InputError(f"line {row.line} has {cell!r} for a coordinate; give a plain number")
     return float(cell.replace(",", "."))

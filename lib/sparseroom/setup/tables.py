@@ -12,7 +12,7 @@ from pydantic import BaseModel, ConfigDict, Field, field_validator, model_valida
 from sparseroom.errors import InputError
 from sparseroom.geometry import distances
 from sparseroom.limits import LONGEST_SIDE, MOST_CHANNELS
-from sparseroom.setup.sheet import read_positions
+from sparseroom.setup.sheet import MOST_BYTES, read_positions
 
 Positive = Annotated[float, Field(gt=0)]
 Point = tuple[float, float, float]
@@ -61,7 +61,8 @@ class ArrayTable(Table):
             return read_positions(Path(rows))
         if not isinstance(rows, list | tuple):
             return rows
-        widths = {len(row) if isinstance(row, list | tuple | np.ndarray) else 1 for row in rows}
+        rows = [row.tolist() if isinstance(row, np.ndarray) else row for row in rows]
+        widths = {len(row) if isinstance(row, list | tuple) else 1 for row in rows}
         if len(rows) == 3 and len(widths) == 1 and widths.isdisjoint({1, 3}):
             raise InputError(
                 "3 rows not of 3 numbers look transposed; give [x, y, z] for each channel"
@@ -130,6 +131,8 @@ def read_tables(path: Path, find: Callable[[str], Path]) -> dict[str, Any]:
     """A setup file's tables. ``find`` gives the path of a positions file from its stated name."""
     if not path.is_file():
         raise InputError(f"there is no setup file '{path}'; check the name and the folder")
+    if path.stat().st_size > MOST_BYTES:
+        raise InputError(f"'{path.name}' is over 1 MB, too large for a setup; give the TOML file")
     try:
         tables = tomllib.loads(path.read_text("utf-8-sig"))
     except UnicodeDecodeError:
@@ -138,6 +141,11 @@ def read_tables(path: Path, find: Callable[[str], Path]) -> dict[str, Any]:
         raise InputError(
             f"{path.name} is not valid TOML: {error}; "
             "write decimals with a point, and names in straight quotes"
+        ) from None
+    except (RecursionError, ValueError):  # Python's own limits on nesting and on digits
+        raise InputError(
+            f"{path.name} nests too deeply, or holds too long a number; give plain numbers, "
+            "and positions as a list of [x, y, z]"
         ) from None
     for table in (table for table in tables.values() if isinstance(table, dict)):
         for key, value in table.items():
