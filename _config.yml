@@ -39,7 +39,7 @@ sphinx:
     napoleon_use_ivar: true
     nitpick_ignore_regex: # types of attributes that have no page here
       - ["py:class", numpy.ndarray]
-      - ["py:class", sparseroom.audio.Recording]
+      - ["py:class", sparseroom.audio.recording.Recording]
     bibtex_cite_id: "{key}"
     bibtex_default_style: plain
     html_static_path: [book/_static]

@@ -1,4 +1,5 @@
 import json
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -64,6 +65,72 @@ def test_a_result_is_replaced_only_on_request_and_other_files_stay(run, capsys):
     assert set(contents("out")) == set(before) - {"talker_3.wav"}
 
 
+def test_overwrite_deletes_only_the_voices_that_the_earlier_result_lists(run):
+    run("--method", "omp", "--talkers", "1")
+    mine = [
+        "out/Talker_7.wav",
+        "out/talker_01.wav",
+        "out/talker_9.wav",
+        "out/a.txt",
+        "talker_1.wav",
+    ]
+    for name in (*mine, "out/rest.wav"):
+        Path(name).write_text("mine")
+    summary = json.loads(Path("out/result.json").read_text()) | {"rest": "rest.wav"}
+    claims = ["a.txt", "../talker_1.wav", str(Path("talker_1.wav").resolve()), ".", 7, []]
+    summary["talkers"] += [{"file": name} for name in claims]
+    Path("out/result.json").write_text(json.dumps(summary))
+    assert run(*QUICK, "--overwrite") == 0
+    assert [Path(name).read_text() for name in mine] == ["mine"] * 5
+    assert contents("out").get("rest.wav") != b"mine"
+
+
+@pytest.mark.parametrize("name", ["talker_1.wav", "talker_2.wav", "report.html", "result.json"])
+def test_a_file_of_the_users_is_never_replaced(run, capsys, name):
+    Path("out").mkdir()
+    Path("out", name).write_text("{}")
+    assert run(*QUICK, "--overwrite") == 2 and f"{name}' is in the way" in capsys.readouterr().err
+    assert contents("out") == {name: b"{}"}
+
+
+@pytest.mark.parametrize("options", [[], ["--overwrite"]])
+def test_of_two_runs_into_one_new_folder_the_later_is_refused(run, monkeypatch, capsys, options):
+    report, first = folder_module.report, {}
+
+    def overtaken(*arguments):
+        monkeypatch.setattr(folder_module, "report", report)
+        assert run("--method", "omp", "--talkers", "1") == 0
+        first.update(contents("out"))
+        return report(*arguments)
+
+    monkeypatch.setattr(folder_module, "report", overtaken)
+    assert run(*QUICK, *options) == 2 and "another run" in capsys.readouterr().err
+    assert contents("out") == first and not list(Path().glob(".*"))
+
+
+def test_a_folder_that_another_run_is_filling_is_left_alone(run, capsys):
+    Path("out", folder_module.LOCK).mkdir(parents=True)
+    assert run(*QUICK) == 2 and "another run is writing" in capsys.readouterr().err
+    assert [path.name for path in Path("out").iterdir()] == [folder_module.LOCK]
+
+
+def test_sigterm_leaves_nothing(run, monkeypatch):
+    monkeypatch.setattr(folder_module, "report", lambda *_: signal.raise_signal(signal.SIGTERM))
+    with pytest.raises(SystemExit, match="143"):
+        run(*QUICK)
+    assert {path.name for path in Path().iterdir()} == {"mix.wav", "setup.toml"}
+
+
+@pytest.mark.parametrize(("convention", "status"), [("ambix", 2), ("fuma", 0)])
+def test_a_b_format_header_must_agree_with_the_setup(run, capsys, convention, status):
+    soundfile.write("a.amb", np.zeros((16000, 4)), 16000, format="WAVEX")
+    plain, b_format = map(bytes.fromhex, ["00001000800000aa00389b71", "2107d3118644c8c1ca000000"])
+    Path("a.amb").write_bytes(Path("a.amb").read_bytes().replace(plain, b_format))
+    Path("setup.toml").write_text(f"[array]\nambisonics = '{convention}'")
+    assert run(name="a.amb") == status
+    assert ("FuMa" in capsys.readouterr().err) == bool(status)
+
+
 def test_the_recording_itself_is_never_replaced(run, capsys):
     assert run(*QUICK, "--overwrite", name="talker_1.wav", out=".") == 2
     assert "recording itself" in capsys.readouterr().err
@@ -80,10 +147,7 @@ def test_an_interruption_or_a_full_disk_leaves_the_earlier_result(
     before, move = contents("out"), Path.replace
 
     def fail(*arguments):
-        if stage == "moving" and (arguments[0].parent.name, arguments[0].name) != (
-            "new",
-            "result.json",
-        ):
+        if stage == "moving" and arguments[1] != Path("out/talker_2.wav"):
             return move(*arguments)
         raise trouble
 
@@ -101,7 +165,7 @@ def test_a_truncated_wav_is_used_as_far_as_it_goes_and_named(run, caplog):
     assert "truncated" in caplog.text
 
 
-@pytest.mark.parametrize("kept", [0, 30, 40000])
+@pytest.mark.parametrize("kept", [0, 30, 400])
 def test_a_damaged_flac_gets_one_line_and_leaves_nothing(run, capsys, kept):
     run("--talkers", "0", name="mix.flac")
     Path("mix.flac").write_bytes(Path("mix.flac").read_bytes()[:kept])

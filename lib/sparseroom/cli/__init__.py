@@ -1,7 +1,12 @@
 """The ``sparseroom`` command."""
 
 import logging
+import signal
 import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from types import FrameType
 
 import click
 
@@ -26,7 +31,8 @@ def main(arguments: list[str] | None = None) -> int:
     """Run the command, and turn whatever the user can mend into one line and a status."""
     logging.basicConfig(format="warning: %(message)s")
     try:
-        commands.main(arguments, "sparseroom", standalone_mode=False)
+        with _tidy_termination():
+            commands.main(arguments, "sparseroom", standalone_mode=False)
     except click.exceptions.NoArgsIsHelpError as error:
         click.echo(error.format_message())
     except click.ClickException as error:
@@ -38,6 +44,23 @@ def main(arguments: list[str] | None = None) -> int:
     except click.Abort:
         return _fail("interrupted", 130)
     return 0
+
+
+@contextmanager
+def _tidy_termination() -> Iterator[None]:
+    """Make SIGTERM unwind the stack as Ctrl-C does, so that what is half written is removed."""
+
+    def leave(number: int, _frame: FrameType | None) -> None:
+        sys.exit(_fail("terminated", 128 + number))
+
+    if threading.current_thread() is not threading.main_thread():  # no other gets signals
+        yield
+        return
+    previous = signal.signal(signal.SIGTERM, leave)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, previous)
 
 
 def _fail(message: str, status: int) -> int:

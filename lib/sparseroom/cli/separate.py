@@ -6,7 +6,6 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryFile
 from typing import Any
 
 import click
@@ -55,22 +54,21 @@ def separate(
     os.environ["MPLBACKEND"] = "agg"  # the report's figures need no window
     with _uncollected():
         from sparseroom.audio import Recording
+        from sparseroom.display.angles import format_angle
         from sparseroom.display.folder import check_folder, write_folder
         from sparseroom.separation.api import separate_recording
         from sparseroom.setup import Setup
 
-    check_folder(out, overwrite, recording)
+    earlier = check_folder(out, overwrite, recording)
     described, opened = Setup.load(setup), Recording.open(recording)
-    with TemporaryFile() as store:
-        result = separate_recording(
-            opened, described, talkers, method.lower(), options, store, progress=sys.stderr.isatty()
-        )
-        write_folder(result, out, opened, recording.name)
+    result = separate_recording(
+        opened, described, talkers, method.lower(), options, progress=sys.stderr.isatty()
+    )
+    write_folder(result, out, opened, recording.name, earlier)
     for number, talker in enumerate(result.talkers, 1):
-        line = (
-            f"talker_{number}.wav: azimuth {talker.azimuth:.0f}, elevation {talker.elevation:.0f}"
-        )
+        azimuth, elevation = format_angle(talker.azimuth), format_angle(talker.elevation)
+        line = f"talker_{number}.wav: azimuth {azimuth}, elevation {elevation}"
         if talker.position:
-            line += ", at ({:.2f}, {:.2f}, {:.2f}) m".format(*talker.position)
+            line += ", at ({:z.2f}, {:z.2f}, {:z.2f}) m".format(*talker.position)
         click.echo(line)
     click.echo(f"Talkers found: {len(result.talkers)}. Results are in {click.format_filename(out)}")

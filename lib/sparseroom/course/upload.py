@@ -2,7 +2,6 @@
 
 import shutil
 from collections.abc import Sequence
-from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -101,7 +100,7 @@ class UploadForm(ipywidgets.VBox):
         if recording.seconds > LONGEST_SECONDS:
             raise InputError(f"the recording lasts over {LONGEST_SECONDS} s; {INSTEAD}")
         result = separate_recording(
-            recording, setup, self.talkers.value or None, "auto", {}, BytesIO(), progress=False
+            recording, setup, self.talkers.value or None, "auto", {}, progress=False
         )
         write_folder(result, folder / "results", recording, self.recording.name)
         return _present(folder / "results")

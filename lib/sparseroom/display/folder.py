@@ -1,11 +1,13 @@
 """The output folder: all of a result goes in, or none of it, and nothing else is touched."""
 
 import json
+import os
 import re
+import secrets
+import shutil
 from contextlib import ExitStack
 from dataclasses import asdict
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import soundfile
 
@@ -16,56 +18,121 @@ from sparseroom.separation.result import Result
 
 FORMAT = 1
 PEAK = 0.9
-OURS = re.compile(r"talker_\d+\.wav|result\.json|report\.html", re.IGNORECASE)
+SUMMARY, REPORT = "result.json", "report.html"
+FIRST_FILES = (SUMMARY, REPORT, "talker_1.wav")  # known to be needed before any work is done
+LISTABLE = re.compile(r"talker_[1-9][0-9]*\.wav|rest\.wav")  # all that a summary can claim
+LOCK = ".sparseroom-lock"
 
 
-def check_folder(folder: Path, overwrite: bool, recording: Path) -> None:
-    """Refuse, before any work is done, a folder that cannot take the result."""
+def check_folder(folder: Path, overwrite: bool, recording: Path) -> bytes | None:
+    """Refuse, before any work is done, a folder that cannot take the result.
+
+    Returns:
+        The ``result.json`` of the result that may be replaced, for :func:`write_folder`.
+    """
     for path in (folder, *folder.parents):
         if path.is_file():
             raise InputError(f"'{path}' is a file; give a folder for the results")
-    earlier = _results_in(folder)
-    if recording.resolve() in [path.resolve() for path in earlier]:
+    summary = _summary_in(folder)
+    earlier = _listed_files(folder, summary)
+    if recording.resolve() in [(folder / name).resolve() for name in (*earlier, *FIRST_FILES)]:
         raise InputError("the results would replace the recording itself; choose another folder")
     if earlier and not overwrite:
         raise InputError(f"'{folder}' already holds a result; choose another, or add --overwrite")
+    _check_free(folder, [name for name in FIRST_FILES if name not in earlier])
+    return summary
 
 
-def write_folder(result: Result, folder: Path, recording: Recording, name: str) -> None:
+def write_folder(
+    result: Result, folder: Path, recording: Recording, name: str, earlier: bytes | None = None
+) -> None:
     """Write all aside first, so that a full disk or Ctrl-C leaves an earlier result whole."""
     nearest = next(path for path in (folder, *folder.parents) if path.is_dir())
-    with TemporaryDirectory(prefix=".sparseroom-", dir=nearest) as temporary:
-        new, old = Path(temporary, "new"), Path(temporary, "old")
-        new.mkdir()
-        old.mkdir()
-        files = [f"talker_{number + 1}.wav" for number in range(len(result.talkers))]
-        gain = _write_voices(result.voices, [new / file for file in files])
-        summary = {
-            "format": FORMAT,
-            "talkers": [
-                {"file": f, **asdict(t)} for f, t in zip(files, result.talkers, strict=True)
-            ],
-            "recording": name,
-            "method": result.method,
-            "fit": result.fit,
-            "gain": gain,
-            "notes": result.notes,
-            "details": result.details,
-        }
-        (new / "result.json").write_text(json.dumps(summary, indent=2) + "\n", "utf-8")
-        page = report(result, recording, name)
-        (new / "report.html").write_text(page, "utf-8", errors="replace")
+    # Not tempfile's folder: on Windows, files that leave one stay readable to their owner alone.
+    aside = nearest / f".sparseroom-{secrets.token_hex(8)}"
+    try:
+        aside.mkdir()
+        _write_files(result, aside, recording, name)
         folder.mkdir(parents=True, exist_ok=True)
-        with ExitStack() as undo:
-            for source, target in [(p, old) for p in _results_in(folder)] + [
-                (p, folder) for p in new.iterdir()
-            ]:
-                undo.callback(source.replace(target / source.name).replace, source)
-            undo.pop_all()
+        _move_in(aside, folder, earlier)
+    finally:
+        shutil.rmtree(aside, ignore_errors=True)
 
 
-def _results_in(folder: Path) -> list[Path]:
-    return [path for path in folder.glob("*") if OURS.fullmatch(path.name)]
+def _write_files(result: Result, folder: Path, recording: Recording, name: str) -> None:
+    files = [f"talker_{number + 1}.wav" for number in range(len(result.talkers))]
+    gain = _write_voices(result.voices, [folder / file for file in files])
+    summary = {
+        "format": FORMAT,
+        "talkers": [{"file": f, **asdict(t)} for f, t in zip(files, result.talkers, strict=True)],
+        "recording": name,
+        "method": result.method,
+        "fit": result.fit,
+        "gain": gain,
+        "notes": result.notes,
+        "details": result.details,
+    }
+    (folder / SUMMARY).write_text(json.dumps(summary, indent=2) + "\n", "utf-8")
+    (folder / REPORT).write_text(report(result, recording, name), "utf-8", errors="replace")
+
+
+def _move_in(aside: Path, folder: Path, earlier: bytes | None) -> None:
+    """Swap the new files for the earlier result, which waits in the lock until all are in."""
+    lock, new = folder / LOCK, sorted(os.listdir(aside))
+    try:
+        lock.mkdir()  # of several runs, only one can succeed in this
+    except FileExistsError:
+        raise InputError(
+            f"another run is writing to '{folder}'; choose another folder, "
+            f"or if there is no such run, delete '{lock}'"
+        ) from None
+    with ExitStack() as undo:
+        undo.callback(lock.rmdir)
+        if _summary_in(folder) not in (earlier, None):
+            raise InputError(f"another run has put its result in '{folder}'; choose another folder")
+        for name in _listed_files(folder, _summary_in(folder)):
+            _move(folder / name, lock / name, undo)
+        _check_free(folder, new)
+        for name in new:
+            _move(aside / name, folder / name, undo)
+        undo.pop_all()
+        undo.callback(shutil.rmtree, lock)
+
+
+def _move(source: Path, target: Path, undo: ExitStack) -> None:
+    """The way back is noted first, since an interruption can come between any two steps."""
+    undo.callback(lambda: os.path.lexists(source) or target.replace(source))
+    source.replace(target)
+
+
+def _summary_in(folder: Path) -> bytes | None:
+    return (folder / SUMMARY).read_bytes() if (folder / SUMMARY).is_file() else None
+
+
+def _listed_files(folder: Path, summary: bytes | None) -> list[str]:
+    """The files of the result that a summary describes: none, if it is not one of ours."""
+    try:
+        fields = json.loads(summary or b"")
+        listed = [talker["file"] for talker in fields["talkers"]] + [fields.get("rest")]
+        if fields["format"] != FORMAT:
+            return []
+    except (ValueError, LookupError, TypeError, RecursionError):
+        return []
+    return [
+        path.name
+        for path in folder.iterdir()
+        if path.name in (SUMMARY, REPORT) or (path.name in listed and LISTABLE.fullmatch(path.name))
+        if not path.is_dir()
+    ]
+
+
+def _check_free(folder: Path, names: list[str]) -> None:
+    for name in names:
+        if os.path.lexists(folder / name):
+            raise InputError(
+                f"'{folder / name}' is in the way, and is not part of an earlier result; "
+                "move it, or choose another folder"
+            )
 
 
 def _write_voices(voices: Recording, paths: list[Path]) -> float:

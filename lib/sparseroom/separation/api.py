@@ -3,9 +3,8 @@
 import logging
 from collections.abc import Iterator
 from dataclasses import replace
-from io import BytesIO
 from numbers import Integral
-from typing import IO, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -55,7 +54,7 @@ def separate(
         InputError: With the cause and the mend, for input that cannot be used.
     """
     recording = Recording.of(audio, fs)
-    return separate_recording(recording, setup, talkers, method, options, BytesIO(), progress)
+    return separate_recording(recording, setup, talkers, method, options, progress)
 
 
 def separate_recording(
@@ -64,10 +63,9 @@ def separate_recording(
     talkers: int | None,
     method: str,
     options: dict[str, Any],
-    store: IO[bytes],
     progress: bool,
 ) -> Result:
-    """As :func:`separate`, with the voices kept in ``store``: a file keeps memory bounded."""
+    """As :func:`separate`, for a recording. The voices go to a file, so memory stays bounded."""
     if not isinstance(setup, Setup):
         raise InputError("setup must be a Setup; read a file with Setup.load(path)")
     if talkers is not None and not (isinstance(talkers, Integral) and 1 <= talkers <= MOST_TALKERS):
@@ -87,24 +85,19 @@ def separate_recording(
         plan = _plan_on_sound_channels(make_plan, studied, setup)
         bar.set_description_str("Separating")
         energies = np.zeros(len(plan.talkers))
-        for block in _voices(plan, studied, recording):
-            store.write(block.T.astype(np.float32).tobytes())
-            energies += np.einsum("nt,nt->n", block, block)
+
+        def measured(block: np.ndarray) -> np.ndarray:
+            energies[:] += np.einsum("nt,nt->n", block, block)
             bar.update(block.shape[1])
+            return block
+
+        blocks = map(measured, _voices(plan, studied, recording))
+        voices = Recording.spooled(blocks, len(plan.talkers), recording.fs)
     order = np.argsort(-energies, kind="stable")
-
-    def read(start: int, stop: int) -> np.ndarray:
-        count = max(min(stop, recording.length) - start, 0)
-        store.seek(4 * len(order) * start)
-        frames = np.frombuffer(store.read(4 * len(order) * count), np.float32)
-        return np.multiply(
-            frames.reshape(count, len(order)).T[order], studied.level, dtype=float, order="C"
-        )
-
     notes = studied.notes + plan.notes
     for note in notes:
         log.warning(note)
-    voices = Recording(read, len(order), recording.length, recording.fs)
+    voices = voices.select(order, studied.level)
     found = tuple(plan.talkers[n] for n in order)
     return Result(found, voices, method, plan.fit, notes, setup, plan.details)
 
@@ -158,3 +151,5 @@ def _voices(plan: Plan, studied: Survey, recording: Recording) -> Iterator[np.nd
         yield finish(plan.voices, recording.read(0, recording.length))
     elif plan.talkers:
         yield from in_blocks(process, recording)
+    else:
+        yield np.zeros((0, recording.length))

@@ -18,6 +18,11 @@ def check_shape(recording: Recording, setup: Setup) -> None:
         raise InputError(
             f"{channels} channels are past the limit of {limits.MOST_CHANNELS}; {mend}"
         )
+    if recording.fuma and setup.array.ambisonics != "fuma":
+        raise InputError(
+            "the recording's header says that it is FuMa B-format, and the setup does not; "
+            'give ambisonics = "fuma" in [array], or export a plain WAV if the header is wrong'
+        )
     if channels == 1:
         raise InputError("the recording is mono; export it with one channel for each microphone")
     if positions and channels != positions:

@@ -1,0 +1,72 @@
+"""Audio that is read a stretch at a time, whether it lies in memory or in a file."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from sparseroom.arguments import as_array, as_count
+from sparseroom.audio.stores import InMemory, Selection, Spool, Store
+from sparseroom.errors import InputError
+
+
+@dataclass(frozen=True, eq=False)
+class Recording:
+    """Several channels of sound. It can be pickled, and read from several threads at once.
+
+    Attributes:
+        store: Where the samples lie.
+        truncated: Whether the file was cut short or damaged, so that this is only its start.
+        fuma: Whether the file's header says that it is B-format in the FuMa convention.
+    """
+
+    store: Store
+    channels: int
+    length: int
+    fs: int
+    truncated: bool = False
+    fuma: bool = False
+
+    @classmethod
+    def of(cls, audio: ArrayLike, fs: float) -> Self:
+        """The recording of an array ``(channels, samples)``."""
+        samples = np.atleast_2d(as_array("audio", audio, "iuf"))
+        if samples.ndim != 2:
+            raise InputError("audio must be an array of real numbers, shaped (channels, samples)")
+        channels, length = samples.shape
+        return cls(InMemory(samples), channels, length, as_count("the sample rate", fs))
+
+    @classmethod
+    def spooled(cls, blocks: Iterable[np.ndarray], channels: int, fs: int) -> Self:
+        """Blocks ``(channels, samples)`` end to end, in a temporary file in single precision."""
+        spool = Spool(blocks, channels)
+        return cls(spool, channels, spool.length, fs)
+
+    @classmethod
+    def open(cls, path: str | Path) -> Self:
+        """The recording in a WAV, FLAC, Ogg, M4A or other audio file."""
+        from sparseroom.audio.files import open_audio  # FFmpeg is slow to load
+
+        return cls(*open_audio(Path(path)))
+
+    @property
+    def seconds(self) -> float:
+        """The duration."""
+        return self.length / self.fs
+
+    def read(self, start: int, stop: int) -> np.ndarray:
+        """The stretch ``[:, start:stop]``, shaped ``(channels, samples)``."""
+        start, stop, _ = slice(start, stop).indices(self.length)
+        return self.store.read(start, max(start, stop))
+
+    def stretches(self, size: int) -> Iterator[np.ndarray]:
+        """The whole recording, ``size`` samples at a time."""
+        return (self.read(start, start + size) for start in range(0, self.length, size))
+
+    def select(self, channels: ArrayLike, gain: float = 1.0) -> Self:
+        """These channels, counted from 0, in this order and times ``gain``. Nothing is copied."""
+        rows = np.asarray(channels, int)
+        return replace(self, store=Selection(self.store, rows, gain), channels=len(rows))
