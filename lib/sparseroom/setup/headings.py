@@ -5,10 +5,11 @@ from collections.abc import Iterable
 
 from sparseroom.errors import InputError
 
+MILLIMETRE = 0.001
 UNITS = {  # by the metres in each
     1.0: "m|met(?:re|er)s?",
     0.01: "cm|centimet(?:re|er)s?",
-    0.001: "mm|millimet(?:re|er)s?",
+    MILLIMETRE: "mm|millimet(?:re|er)s?",
     0.0254: r"in(?=\W*$|[)\]])|inch|inches",  # "in" is a preposition, unless nothing follows
     0.3048: "ft|feet",
 }

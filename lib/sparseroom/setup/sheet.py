@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sparseroom.errors import InputError
-from sparseroom.setup.headings import axis_columns, axis_of, scales, words
+from sparseroom.setup.headings import MILLIMETRE, axis_columns, axis_of, scales, words
 from sparseroom.setup.row_checks import check_no_total, check_order
 
 NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE)
@@ -55,14 +55,14 @@ def read_positions(path: Path) -> list[list[float]]:
 
 
 def _split(text: str, delimiter: str) -> list[Row]:
-    """The rows that are not empty. After ``#`` a row is dropped, but a header or title counts."""
+    """The rows that are not empty. In a comment, numbers are dropped but words count."""
     if delimiter == " ":
         text = re.sub(r" (?=[(\[])", "", text)  # "x (cm)" is one cell
     lines = text.replace("−", "-").splitlines()
     bare = (line.removeprefix("# ") for line in lines)
     reader = csv.reader(bare, delimiter=delimiter, skipinitialspace=True)
     rows = [Row(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
-    commented = {number for number, line in enumerate(lines, 1) if line.startswith("#")}
+    commented = {number for number, line in enumerate(lines, 1) if line.startswith("# ")}
     return [row for row in rows if any(row.cells) and not (row.line in commented and row.numeric)]
 
 
@@ -97,7 +97,10 @@ def _positions(rows: list[Row], lines: list[str], spaced: bool) -> np.ndarray:
     in_table = {row.line for row in table}
     remarks = [text.strip() for line, text in enumerate(lines, 1) if line not in in_table]
     remarks += [cell for _, cells in labels for cell in cells]
-    return positions * scales([headings[column] for column in columns], remarks)
+    metres = scales([headings[column] for column in columns], remarks)
+    if max(metres) == MILLIMETRE:
+        _check_thousands(table, columns)
+    return positions * metres
 
 
 def _header_and_table(rows: list[Row]) -> tuple[list[Row], list[Row]]:
@@ -156,6 +159,18 @@ def _check_title(titles: list[Row], columns: list[int], spaced: bool) -> None:
                 f"line {row.line} looks like a header, but does not name three columns; "
                 "head them x, y and z, split as the numbers are"
             )
+
+
+def _check_thousands(table: list[Row], columns: list[int]) -> None:
+    """In millimetres 1,700 may be 1700, unless another number shows the mark to be decimal."""
+    cells = [(row.line, row.cell(column)) for row in table for column in columns]
+    marked = [(line, cell) for line, cell in cells if {*".,"} & set(cell)]
+    if marked and all(re.fullmatch(r"[+-]?[1-9][.,]\d{3}", cell) for _, cell in marked):
+        line, cell = marked[0]
+        raise InputError(
+            f"line {line} has {cell!r} mm, which can be read in two ways; "
+            "leave out thousands separators, or give a fourth decimal"
+        )
 
 
 def _number(row: Row, column: int) -> float:
