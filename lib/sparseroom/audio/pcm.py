@@ -34,4 +34,5 @@ class PcmFile:
         assert isinstance(decoder, av.AudioCodecContext)
         decoder.layout, decoder.sample_rate = av.AudioLayout(f"{self.channels} channels"), self.fs
         (frame,) = decoder.decode(av.Packet(content))
-        return samples_of(frame).astype(float)
+        with np.errstate(invalid="ignore"):  # a NaN is for the caller to report
+            return samples_of(frame).astype(float)
