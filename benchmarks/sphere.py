@@ -17,7 +17,7 @@ from timing import seconds
 
 import sparseroom
 from sparseroom.experiments.varanasi.scenes import make_scene, pair, paper_array
-from sparseroom.separation.sphere.odl import harmonic_spectra
+from sparseroom.localisation.odl import harmonic_spectra
 from sparseroom.solvers.odl import OnlineDictionary
 
 LENGTHS, ATOMS, LAM = (3.0, 30.0), 10, 0.4

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 SPEED_OF_SOUND = 343.0  # m/s, in air at 20 °C
+THIN = 0.05  # points have no extent along an axis with under this share of their longest
 
 
 def unit(vectors: ArrayLike, axis: int = -1) -> np.ndarray:
@@ -42,3 +43,16 @@ def spread_out(mics: np.ndarray, count: int) -> np.ndarray:
     while len(chosen) < min(count, len(mics)):
         chosen.append(int(apart[chosen].min(axis=0).argmax()))
     return np.sort(chosen)
+
+
+def extent(offsets: np.ndarray) -> np.ndarray:
+    """Orthonormal rows along which ``(n, 3)`` offsets extend: one for a line, two for a plane."""
+    _, lengths, axes = np.linalg.svd(offsets, full_matrices=False)
+    return axes[lengths > THIN * lengths[0]]
+
+
+def normal(axes: np.ndarray) -> np.ndarray:
+    """A unit vector at right angles to a plane, upwards if it can be; or to a line, and level."""
+    preferred = np.eye(3)[[1, 0, 2] if len(axes) == 1 else [2, 1, 0]]
+    across = preferred - preferred @ axes.T @ axes
+    return unit(across[np.argmax(np.linalg.norm(across, axis=1) > 0.5)])

@@ -1,5 +1,6 @@
 """The largest jobs that are taken on. Anything beyond them is refused at once."""
 
+FS = 16000  # the rate at which every method works
 MOST_CHANNELS = 128
 MOST_MICS = 12  # of an open array are used: those that lie farthest apart
 MOST_TALKERS = 12

@@ -5,10 +5,12 @@ import os
 import re
 import secrets
 import shutil
+from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import asdict
 from pathlib import Path
 
+import numpy as np
 import soundfile
 
 from sparseroom.audio import Recording
@@ -18,8 +20,8 @@ from sparseroom.separation.result import Result
 
 FORMAT = 1
 PEAK = 0.9
-SUMMARY, REPORT = "result.json", "report.html"
-FIRST_FILES = (SUMMARY, REPORT, "talker_1.wav")  # known to be needed before any work is done
+SUMMARY, REPORT, REST = "result.json", "report.html", "rest.wav"
+FIRST_FILES = (SUMMARY, REPORT, REST, "talker_1.wav")  # known to be needed before any work is done
 LISTABLE = re.compile(r"talker_[1-9][0-9]*\.wav|rest\.wav")  # all that a summary can claim
 LOCK = ".sparseroom-lock"
 
@@ -61,15 +63,17 @@ def write_folder(
 
 def _write_files(result: Result, folder: Path, recording: Recording, name: str) -> None:
     files = [f"talker_{number + 1}.wav" for number in range(len(result.talkers))]
-    gain = _write_voices(result.voices, [folder / file for file in files])
+    gain = _write_sounds([result.voices, result.rest], [folder / file for file in (*files, REST)])
     summary = {
         "format": FORMAT,
         "talkers": [{"file": f, **asdict(t)} for f, t in zip(files, result.talkers, strict=True)],
+        "rest": REST,
         "recording": name,
         "method": result.method,
         "fit": result.fit,
         "gain": gain,
         "notes": result.notes,
+        "warnings": result.warnings,
         "details": result.details,
     }
     (folder / SUMMARY).write_text(json.dumps(summary, indent=2) + "\n", "utf-8")
@@ -135,17 +139,22 @@ def _check_free(folder: Path, names: list[str]) -> None:
             )
 
 
-def _write_voices(voices: Recording, paths: list[Path]) -> float:
-    """One gain for all, which brings the highest peak to just under full scale."""
-    peak = max(abs(stretch).max(initial=0) for stretch in voices.stretches(voices.fs))
+def _write_sounds(sounds: list[Recording], paths: list[Path]) -> float:
+    """A file for each channel, with one gain, which puts the highest peak just under full scale."""
+    fs = sounds[0].fs
+
+    def stretches() -> Iterator[np.ndarray]:
+        return map(np.vstack, zip(*(sound.stretches(fs) for sound in sounds), strict=True))
+
+    peak = max(abs(stretch).max() for stretch in stretches())
     gain = float(PEAK / peak) if peak else 1.0
     try:
         with ExitStack() as stack:
             files = [
-                stack.enter_context(soundfile.SoundFile(path, "w", voices.fs, 1, "PCM_24"))
+                stack.enter_context(soundfile.SoundFile(path, "w", fs, 1, "PCM_24"))
                 for path in paths
             ]
-            for stretch in voices.stretches(voices.fs):
+            for stretch in stretches():
                 for file, voice in zip(files, stretch, strict=True):
                     file.write(gain * voice)
     except (soundfile.SoundFileError, AssertionError) as error:  # soundfile asserts a whole write

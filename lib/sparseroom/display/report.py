@@ -1,5 +1,6 @@
 """``report.html``: one page that needs no other file, with a map, spectrograms and players."""
 
+from collections.abc import Sequence
 from html import escape
 
 import matplotlib
@@ -7,6 +8,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from sparseroom.audio import Recording
+from sparseroom.display.angles import format_angle
 from sparseroom.display.pictures import show
 from sparseroom.display.players import players
 from sparseroom.display.room import plot_room
@@ -15,12 +17,6 @@ from sparseroom.display.style import STYLE, legible_on, talker_colour
 from sparseroom.separation.result import Result
 
 PREVIEW_SECONDS = 20
-
-FIT_MEANS = {
-    "room": "how closely the loudest sounds match a talker's response, echoes included",
-    "grid": "the share of the recovered energy that lies in the talkers' cells",
-    "direct": "how closely the sounds match a talker's direct path",
-}
 
 PAGE = """<!doctype html>
 <html lang="en">
@@ -31,6 +27,8 @@ PAGE = """<!doctype html>
 <style>
 body {{ font: 16px/1.5 system-ui, sans-serif; max-width: 48em; margin: 2em auto; padding: 0 1em; }}
 h1 {{ font-size: 1.5em; overflow-wrap: anywhere; }}
+.verdict {{ border-left: 6px solid #009e73; background: #f4f4f4; padding: 0.1em 1em; }}
+.doubtful {{ border-color: #d55e00; }}
 table {{ border-collapse: collapse; }}
 th, td {{ padding: 0.2em 1em 0.2em 0; text-align: left; border-bottom: 1px solid #ccc; }}
 </style>
@@ -48,25 +46,39 @@ th, td {{ padding: 0.2em 1em 0.2em 0; text-align: left; border-bottom: 1px solid
 def report(result: Result, recording: Recording, name: str) -> str:
     """The page for a result. ``name`` is the recording's, and is shown as plain text."""
     parts = [
+        _verdict(result),
         f"<p>Talkers found: {len(result.talkers)}, by the method {escape(result.method)}, in "
-        f"{recording.seconds:.1f} s of {recording.channels} channels at {recording.fs} Hz.</p>"
+        f"{recording.seconds:.1f} s of {recording.channels} channels at {recording.fs} Hz. "
+        "Whatever is in no talker's file is in rest.wav.</p>",
     ]
-    if result.notes:
-        notes = "".join(f"<li>{escape(note[0].upper() + note[1:])}.</li>" for note in result.notes)
-        parts.append(f"<h2>What you should know</h2><ul>{notes}</ul>")
+    if others := [note for note in result.notes if note not in result.warnings]:
+        parts.append(f"<h2>What you should know</h2>{_sentences(others)}")
     if result.talkers:
         with matplotlib.rc_context(STYLE):
             parts += [_where(result), _voices(result, recording), _fit(result)]
     return PAGE.format(name=escape(name), body="\n".join(parts))
 
 
+def _verdict(result: Result) -> str:
+    if result.warnings:
+        words = f"<p><b>This result may be wrong.</b></p>{_sentences(result.warnings)}"
+        return f'<div class="verdict doubtful">{words}</div>'
+    words = "Nothing was found wrong with the recording or the setup, and no speech was left out."
+    return f'<div class="verdict"><p><b>This result looks sound.</b> {words}</p></div>'
+
+
+def _sentences(notes: Sequence[str]) -> str:
+    items = "".join(f"<li>{escape(note[0].upper() + note[1:])}.</li>" for note in notes)
+    return f"<ul>{items}</ul>"
+
+
 def _where(result: Result) -> str:
     rows = ""
     for number, talker in enumerate(result.talkers, 1):
-        place = ", ".join(f"{x:.2f}" for x in talker.position or ()) or "distance unknown"
+        place = ", ".join(f"{x:z.2f}" for x in talker.position or ()) or "distance unknown"
         rows += (
-            f"<tr><td>talker_{number}.wav</td><td>{talker.azimuth:.1f}°</td>"
-            f"<td>{talker.elevation:.1f}°</td><td>{place}</td></tr>"
+            f"<tr><td>talker_{number}.wav</td><td>{format_angle(talker.azimuth, 1)}°</td>"
+            f"<td>{format_angle(talker.elevation, 1)}°</td><td>{place}</td></tr>"
         )
     head = "<tr><th>File</th><th>Azimuth</th><th>Elevation</th><th>x, y, z (m)</th></tr>"
     picture = show(plot_talkers(result), "The talkers seen from above, as the table lists them.")
@@ -116,13 +128,14 @@ def _voices(result: Result, recording: Recording) -> str:
 
 
 def _fit(result: Result) -> str:
-    details = dict(result.details)
-    meaning = FIT_MEANS[str(details.pop("model", "direct"))]
     fitted = "".join(
-        f"<li>{key.replace('_', ' ')}: {value:.4g}</li>" for key, value in details.items()
+        f"<li>{key.replace('_', ' ')}: {value:.4g}</li>"
+        for key, value in result.details.items()
+        if not isinstance(value, str)
     )
     return (
-        f"<h2>How well the model fitted</h2><p>The fit is <b>{result.fit:.2f}</b>, on a scale from "
-        f"0 to 1. It measures {meaning}. Noise and wrong positions lower it.</p>"
+        f"<h2>How well the model fitted</h2><p>The fit is <b>{result.fit:.2f}</b>. It says how "
+        "closely the recording matches what the setup predicts for these talkers, from 0 for "
+        "chance to 1. A wrong setup lowers it, and so do a missing talker, noise and echoes.</p>"
         + (f"<p>The room, as fitted:</p><ul>{fitted}</ul>" if fitted else "")
     )

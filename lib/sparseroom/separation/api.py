@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Iterator
-from dataclasses import replace
 from numbers import Integral
 from typing import Any
 
@@ -12,13 +11,14 @@ from tqdm.auto import tqdm
 
 from sparseroom.audio import Recording, resample
 from sparseroom.errors import InputError
-from sparseroom.limits import MOST_TALKERS
+from sparseroom.limits import FS, MOST_TALKERS
 from sparseroom.parallel import one_blas_thread
+from sparseroom.separation import notes
 from sparseroom.separation.blocks import in_blocks
-from sparseroom.separation.channels import check_channels
-from sparseroom.separation.methods import Method, choose
-from sparseroom.separation.plan import FS, Plan, Talker
-from sparseroom.separation.refusals import check_scale
+from sparseroom.separation.inputs import Inputs, choose_inputs
+from sparseroom.separation.methods import choose
+from sparseroom.separation.plan import Plan, Talker
+from sparseroom.separation.rest import speech_in, subtract
 from sparseroom.separation.result import Result
 from sparseroom.separation.survey import Survey, prepare, survey
 from sparseroom.separation.treble import add_treble
@@ -82,7 +82,8 @@ def separate_recording(
     with bar, one_blas_thread():
         studied = survey(recording, setup)
         bar.set_description_str("Locating")
-        plan = _plan_on_sound_channels(make_plan, studied, setup)
+        inputs = choose_inputs(studied, setup, thinned=method == "auto")
+        plan = make_plan(inputs(studied.audio), inputs.setup) if studied.level else Plan()
         bar.set_description_str("Separating")
         energies = np.zeros(len(plan.talkers))
 
@@ -91,65 +92,55 @@ def separate_recording(
             bar.update(block.shape[1])
             return block
 
-        blocks = map(measured, _voices(plan, studied, recording))
+        blocks = map(measured, _voices(plan, inputs, studied, recording))
         voices = Recording.spooled(blocks, len(plan.talkers), recording.fs)
+        microphone = recording.select([inputs.reference], 1 / (studied.level or 1))
+        rest = Recording.spooled(subtract(voices, microphone), 1, recording.fs)
+        unfiled = speech_in(rest, microphone)
+    told = [
+        *studied.notes,
+        *inputs.notes,
+        *plan.notes,
+        *[notes.speech_left(unfiled)] * bool(unfiled),
+    ]
+    warnings = tuple(note.text for note in told if note.warns)
+    for warning in warnings:
+        log.warning(warning)
     order = np.argsort(-energies, kind="stable")
-    notes = studied.notes + plan.notes
-    for note in notes:
-        log.warning(note)
-    voices = voices.select(order, studied.level)
-    found = tuple(plan.talkers[n] for n in order)
-    return Result(found, voices, method, plan.fit, notes, setup, plan.details)
-
-
-def _plan_on_sound_channels(make_plan: Method, studied: Survey, setup: Setup) -> Plan:
-    """Leave out or mend the faulty channels, both now and in every block to come."""
-    if not studied.level:
-        return replace(Plan.nobody(), notes=("the recording is silent",))
-    faults = check_channels(studied.audio, None if setup.array.ambisonics else setup.mics)
-    kept, mics = np.setdiff1d(np.arange(len(studied.audio)), faults.dropped), setup.mics
-    if faults.dropped:
-        if setup.array.ambisonics or len(kept) < 2:
-            cause = "; ".join(faults.losses)
-            raise InputError(
-                f"{cause}, and the rest is not enough; check the cables and the export"
-            )
-        setup = setup.with_channels(kept)
-    if not setup.array.ambisonics and not setup.room:
-        check_scale(studied.audio[kept], setup.mics)
-    signs = np.where(np.isin(kept, faults.inverted), -1, 1).astype(np.float32)[:, None]
-    plan = make_plan(studied.audio[kept] * signs, setup)
-    inverted = np.setxor1d(faults.inverted, kept[list(plan.inverted)]).astype(int)
-    return replace(
-        plan,
-        # Angles are from the centroid of all the microphones, those left out included.
-        talkers=tuple(
-            Talker.at(np.array(t.position), mics) if t.position else t for t in plan.talkers
-        ),
-        recover=lambda block: plan.recover(block[kept] * signs),
-        notes=replace(faults, inverted=tuple(inverted)).notes + plan.notes,
+    # Angles are from the centroid of all the microphones, those left out included.
+    found = [Talker.at(np.array(t.position), setup.mics) if t.position else t for t in plan.talkers]
+    return Result(
+        talkers=tuple(found[n] for n in order),
+        voices=voices.select(order, studied.level),
+        method=method,
+        fit=plan.fit,
+        notes=(*warnings, *(note.text for note in told if not note.warns)),
+        setup=setup,
+        details=plan.details,
+        warnings=warnings,
+        rest=rest.select([0], studied.level),
     )
 
 
-def _voices(plan: Plan, studied: Survey, recording: Recording) -> Iterator[np.ndarray]:
+def _voices(
+    plan: Plan, inputs: Inputs, studied: Survey, recording: Recording
+) -> Iterator[np.ndarray]:
     """The voices at the recording's rate, a block at a time, with the level divided out."""
-    levels = studied.audio.std(axis=1)
-    reference = np.argmax(levels > levels.max() / 4)  # the first sound channel: W, in Ambisonics
+    fs = recording.fs
 
     def finish(voices: np.ndarray, block: np.ndarray) -> np.ndarray:
-        voices = resample(voices, FS, recording.fs, block.shape[1])
-        if recording.fs <= FS:
+        voices = resample(voices, FS, fs, block.shape[1])
+        if fs <= FS:
             return voices
-        return add_treble(
-            voices, (block[reference] / studied.level).astype(np.float32), recording.fs
-        )
+        return add_treble(voices, (block[inputs.reference] / studied.level).astype(np.float32), fs)
 
-    def process(block: np.ndarray) -> np.ndarray:
-        return finish(plan.recover(prepare(block / studied.level, recording.fs)), block)
+    def process(start: int, stop: int) -> np.ndarray:
+        block = recording.read(start, stop)
+        return finish(plan.recover(inputs(prepare(block / studied.level, fs)), start / fs), block)
 
-    if plan.voices is not None and studied.whole:
-        yield finish(plan.voices, recording.read(0, recording.length))
-    elif plan.talkers:
-        yield from in_blocks(process, recording)
-    else:
+    if not plan.talkers:
         yield np.zeros((0, recording.length))
+    elif plan.voices is not None and studied.whole:
+        yield finish(plan.voices, recording.read(0, recording.length))
+    else:
+        yield from in_blocks(process, recording.length, fs)

@@ -6,53 +6,54 @@ import numpy as np
 from scipy.sparse.csgraph import connected_components
 
 from sparseroom.geometry import SPEED_OF_SOUND, distances, unit
-from sparseroom.separation.plan import FS
+from sparseroom.limits import FS
+from sparseroom.separation import notes
+from sparseroom.separation.notes import Note
+from sparseroom.spatial import gcc_phat
+from sparseroom.spatial.covariance import TINY, power
 from sparseroom.stft import Stft
 
 DEAD_LEVEL = 10 ** (-35 / 20)  # of a typical channel; gains and distances differ by far less
 COPY_RESIDUAL = 1e-5  # the share of its power that a copy may have to itself, through rounding
-HUM_BAND = (90.0, 400.0)  # Hz: speech is strong here, and its wavelength is long
-SURE_COHERENCE = 0.4
+FOLLOWS = 0.2  # the least correlation of envelopes; in one room it is over 0.5, and by chance 0
+SURE_SKEW = 0.2  # measured on simulated and true recordings: sound pairs stay above it
 
 
 @dataclass(frozen=True)
 class ChannelFaults:
-    """What is wrong with a recording's channels. Indices count from 0, and messages from 1.
+    """What is wrong with a recording's channels, counting from 0.
 
     Attributes:
         dead: Channels that hold next to nothing.
+        noisy: Channels that hold only noise.
         duplicated: Pairs of a copy and the earlier channel that it repeats.
         inverted: Channels whose polarity is opposite to that of their neighbours.
     """
 
     dead: tuple[int, ...] = ()
+    noisy: tuple[int, ...] = ()
     duplicated: tuple[tuple[int, int], ...] = ()
     inverted: tuple[int, ...] = ()
 
     @property
     def dropped(self) -> tuple[int, ...]:
         """The channels that add nothing, in order."""
-        return tuple(sorted([*self.dead, *(copy for copy, _ in self.duplicated)]))
+        return tuple(sorted([*self.dead, *self.noisy, *(copy for copy, _ in self.duplicated)]))
 
     @property
     def losses(self) -> tuple[str, ...]:
         """Why each dropped channel adds nothing."""
-        return (
-            *(f"channel {m + 1} is dead" for m in self.dead),
-            *(f"channel {m + 1} is a copy of channel {first + 1}" for m, first in self.duplicated),
-        )
+        copies = (notes.copied(*pair) for pair in self.duplicated)
+        return (*map(notes.dead, self.dead), *map(notes.noisy, self.noisy), *copies)
 
     @property
-    def notes(self) -> tuple[str, ...]:
-        """One sentence for each fault."""
-        return (
-            *(f"{loss}, and was left out" for loss in self.losses),
-            *(f"channel {m + 1} has inverted polarity, and was flipped" for m in self.inverted),
-        )
+    def notes(self) -> tuple[Note, ...]:
+        """One for each fault."""
+        return (*map(notes.left_out, self.losses), *map(notes.inverted, self.inverted))
 
 
 def check_channels(audio: np.ndarray, mics: np.ndarray | None) -> ChannelFaults:
-    """Find dead, duplicated and inverted channels.
+    """Find dead, noisy, duplicated and inverted channels.
 
     Args:
         audio: ``(channels, samples)`` at 16 kHz, with no DC offset.
@@ -68,9 +69,12 @@ def check_channels(audio: np.ndarray, mics: np.ndarray | None) -> ChannelFaults:
         return ChannelFaults(dead=(0,) if is_dead[0] else ())
     live = np.flatnonzero(~is_dead)
     duplicated = [(int(live[copy]), int(live[first])) for copy, first in _copies(audio[live])]
-    kept = np.setdiff1d(live, [copy for copy, _ in duplicated])
+    distinct = np.setdiff1d(live, [copy for copy, _ in duplicated])
+    is_noisy = _unrelated(audio[distinct])
+    kept = distinct[~is_noisy]
     return ChannelFaults(
         dead=tuple(np.flatnonzero(is_dead).tolist()),
+        noisy=tuple(distinct[is_noisy].tolist()),
         duplicated=tuple(duplicated),
         inverted=tuple(kept[_opposed(audio[kept], mics[kept])].tolist()),
     )
@@ -87,41 +91,47 @@ def _copies(audio: np.ndarray) -> list[tuple[int, int]]:
     return [(m, int(row.argmax())) for m, row in enumerate(same) if row[:m].any()]
 
 
+def _unrelated(audio: np.ndarray) -> np.ndarray:
+    """Which channels do not rise and fall with any other, while those others do."""
+    bands = [
+        power(Stft(1024).forward(channel)[16:256]).reshape(15, 16, -1).sum(axis=1) ** 0.5
+        for channel in audio
+    ]  # 250 Hz wide, up to 4 kHz
+    envelopes = unit(
+        np.reshape([b - b.mean(axis=1, keepdims=True) for b in bands], (len(audio), -1))
+    )
+    likeness = (envelopes @ envelopes.T - np.eye(len(audio))).max(axis=1)
+    return likeness < FOLLOWS * (likeness.max() > 3 * FOLLOWS)
+
+
 def _opposed(audio: np.ndarray, mics: np.ndarray) -> np.ndarray:
     """Which channels disagree in sign with most of those near them.
 
-    Microphones under a sixth of a wavelength apart hear any field within 60° of phase, or 90° on
-    a rigid sphere, so their coherence is positive unless one is inverted. Microphones with no such
-    neighbour are not judged.
+    Every path from a talker, direct or reflected, puts a peak in a pair's cross-correlation. If one
+    of the two is inverted the peaks are troughs, and the correlation is skewed the other way.
     """
-    stft = Stft(1024)
-    frequencies = stft.frequencies(FS)
-    band = (frequencies >= HUM_BAND[0]) & (frequencies <= HUM_BAND[1])
-    spectra = np.stack([stft.forward(channel)[band] for channel in audio], axis=1)
-    # Each bin counts by its loudness, so that bins of hiss alone do not water the rest down.
-    loudness = np.linalg.norm(spectra, axis=(1, 2))[:, None, None]
-    spectra = unit(spectra)
-    coherence = (spectra @ spectra.conj().mT).real  # (bins, channels, channels)
-    close = 6 * distances(mics, mics) * frequencies[band, None, None] < SPEED_OF_SOUND
-    weights = close * loudness * (close.sum(axis=0) >= 4)
-    agreement = (weights * coherence).sum(axis=0) / np.maximum(weights.sum(axis=0), 1e-30)
-    chance = 1 / np.sqrt(np.maximum(close.sum(axis=0), 1) * audio.shape[1] / stft.size)
-    agreement *= abs(agreement) > np.maximum(SURE_COHERENCE, 4 * chance)
+    crossing = int(distances(mics, mics).max() / SPEED_OF_SOUND * FS) + 1  # samples
+    segments = _rising_segments(audio, max(1024, 4 * crossing))
+    nearest = np.argsort(distances(mics, mics), axis=1)[:, 1:4]
+    skews = np.zeros((len(audio), len(audio)))
+    for m, n in {(min(m, n), max(m, n)) for m, row in enumerate(nearest) for n in row}:
+        cubes = gcc_phat(segments[[m, n]], max(crossing, 32), band=0.75, upsampling=2) ** 3
+        skews[m, n] = skews[n, m] = cubes.sum() / (abs(cubes).sum() + TINY)
+    skews *= abs(skews) > max(SURE_SKEW, 1 / np.sqrt(segments.shape[1]))
 
     opposed = np.zeros(len(audio), bool)
-    count, labels = connected_components(agreement != 0)
+    count, labels = connected_components(skews != 0)
     for group in (np.flatnonzero(labels == label) for label in range(count)):
-        minority = minority_sign(agreement[np.ix_(group, group)])
-        # In an even split only the rest of the array, if any, can tell which half is right.
-        opposed[group] = minority & (minority.mean() < 0.5 or count == 1)
+        # The skews have the signs of s sᵀ, so the polarities s are those of the first eigenvector.
+        leading = np.linalg.eigh(skews[np.ix_(group, group)])[1][:, -1]
+        against_first = leading * leading[0] < 0
+        opposed[group] = against_first ^ (against_first.mean() > 0.5)
     return opposed
 
 
-def minority_sign(agreement: np.ndarray) -> np.ndarray:
-    """Which channels have the rarer polarity, given correlations that have the signs of s sᵀ.
-
-    The polarities s are the signs of the leading eigenvector. In a tie the first channel is right.
-    """
-    leading = np.linalg.eigh(agreement)[1][:, -1]
-    against_first = leading * leading[0] < 0
-    return against_first ^ (against_first.mean() > 0.5)
+def _rising_segments(audio: np.ndarray, size: int) -> np.ndarray:
+    """``(channels, segments, size)``: those that most exceed the one before: few echoes."""
+    segments = np.pad(audio, [(0, 0), (0, -audio.shape[1] % size)]).reshape(len(audio), -1, size)
+    energy = sum(np.sum(np.diff(channel) ** 2, axis=1) for channel in segments)
+    rise = energy / (np.roll(energy, 1) + 0.01 * np.mean(energy) + TINY)
+    return segments[:, np.argsort(-rise)[:32]]

@@ -9,9 +9,9 @@ import numpy as np
 
 from sparseroom.errors import InputError
 from sparseroom.separation.auto import auto
+from sparseroom.separation.odl import plan_odl
 from sparseroom.separation.plan import Plan
 from sparseroom.separation.single_pass import check_support, single_pass, structure_named
-from sparseroom.separation.sphere.plans import plan_odl
 from sparseroom.setup import Setup
 from sparseroom.solvers import SOLVERS
 
@@ -23,11 +23,11 @@ METHODS: dict[str, Callable[..., Plan]] = {"auto": auto, "odl": plan_odl}
 def choose(name: str, setup: Setup, talkers: int | None, options: dict[str, Any]) -> Method:
     """The named method with its options filled in. An option of None counts as not given."""
     options = {key: value for key, value in options.items() if value is not None}
+    if name not in [*METHODS, *SOLVERS]:
+        raise InputError(f"there is no method {name!r}; choose from {', '.join(METHODS | SOLVERS)}")
     if name in METHODS:
         _check_options(name, options, _keywords(METHODS[name]))
         return partial(METHODS[name], talkers=talkers, **options)
-    if name not in SOLVERS:
-        raise InputError(f"there is no method {name!r}; choose from {', '.join(METHODS | SOLVERS)}")
     _check_options(name, options, ["structure", "block_size", *_keywords(SOLVERS[name])])
     check_support(name, setup, talkers)
     assert talkers is not None

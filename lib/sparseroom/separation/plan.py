@@ -1,14 +1,12 @@
 """What a method hands back: who is where, and how to recover their voices."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Self
+from typing import Protocol, Self
 
 import numpy as np
 
 from sparseroom.geometry import angles
-
-FS = 16000  # the rate at which every method works
+from sparseroom.separation.notes import Note
 
 
 @dataclass(frozen=True)
@@ -18,12 +16,17 @@ class Talker:
     Attributes:
         azimuth: Degrees from +x towards +y, seen from the microphones' centroid.
         elevation: Degrees up from the horizontal.
-        position: In metres, or None where the array cannot tell distance.
+        position: In metres, or None unless it can be trusted to about 30 cm.
     """
 
     azimuth: float
     elevation: float
     position: tuple[float, float, float] | None = None
+
+    @classmethod
+    def towards(cls, ray: np.ndarray) -> Self:
+        """The talker in a direction."""
+        return cls(*map(float, angles(ray)))  # type: ignore[arg-type]
 
     @classmethod
     def at(cls, position: np.ndarray, mics: np.ndarray) -> Self:
@@ -33,30 +36,38 @@ class Talker:
         return cls(float(azimuth), float(elevation), (x, y, z))
 
 
-@dataclass(frozen=True)
+class Separator(Protocol):
+    """Filters that have been fitted to a recording."""
+
+    def __call__(self, block: np.ndarray, start: float = 0.0, /) -> np.ndarray:
+        """From ``(channels, samples)``, ``start`` seconds in, to ``(sources, samples)``.
+
+        The sources come always in the same order, and with the same gain.
+        """
+
+
+@dataclass(frozen=True, eq=False)
 class Plan:
     """What a method has learned from a recording, or from excerpts of a long one.
 
     Attributes:
-        talkers: In the order in which ``recover`` returns them.
-        recover: From any stretch of the recording ``(channels, samples)`` to the voices
-            ``(talkers, samples)``, always in the same order and with the same gain.
-        fit: How much of the recording the model explains, from 0 to 1.
+        talkers: Those who get a file.
+        separator: Recovers them, and any other sources that have to be cancelled.
+        outputs: Which of the separator's sources each talker is.
+        fit: See :func:`sparseroom.separation.trust.fit`.
         notes: What the user should know.
         details: Fitted values, by name, for the report.
-        inverted: Channels that the method found to be of inverted polarity, and allows for.
-        voices: The voices in the audio that was studied, if the method has them already.
+        voices: The talkers' voices in the audio that was studied, if the method has them already.
     """
 
-    talkers: tuple[Talker, ...]
-    recover: Callable[[np.ndarray], np.ndarray]
-    fit: float
-    notes: tuple[str, ...] = ()
+    talkers: tuple[Talker, ...] = ()
+    separator: Separator | None = None
+    outputs: tuple[int, ...] = ()
+    fit: float = 0.0
+    notes: tuple[Note, ...] = ()
     details: dict[str, float | str] = field(default_factory=dict)
-    inverted: tuple[int, ...] = ()
-    voices: np.ndarray | None = None
+    voices: np.ndarray | None = field(default=None, repr=False)
 
-    @classmethod
-    def nobody(cls) -> Self:
-        """The plan for a recording without talkers."""
-        return cls((), lambda block: block[:0], 0.0)
+    def recover(self, block: np.ndarray, start: float = 0.0) -> np.ndarray:
+        """The voices ``(talkers, samples)`` in a block that begins ``start`` seconds in."""
+        return self.separator(block, start)[list(self.outputs)] if self.separator else block[:0]

@@ -3,11 +3,10 @@
 import numpy as np
 
 from sparseroom import limits
+from sparseroom.arrays import OpenArray
 from sparseroom.audio import Recording
 from sparseroom.errors import InputError
-from sparseroom.geometry import distances, unit
 from sparseroom.setup import Setup
-from sparseroom.stft import Stft
 
 
 def check_shape(recording: Recording, setup: Setup) -> None:
@@ -63,14 +62,10 @@ def find_peak(recording: Recording) -> tuple[float, float]:
     return peak, stuck / (recording.length * recording.channels)
 
 
-def check_scale(audio: np.ndarray, mics: np.ndarray) -> None:
-    """Microphones metres apart cannot all hear the same bass: the positions are in other units."""
-    pairs = np.triu_indices(min(len(mics), 8), 1)
-    stated = np.median(distances(mics, mics)[pairs])
-    if stated > 2:
-        bass = unit(Stft(1024).forward(audio[:8])[6:20])  # 90 to 300 Hz
-        if np.median(abs((bass @ bass.conj().mT).real.mean(axis=0))[pairs]) > 0.7:
-            raise InputError(
-                f"the microphones are stated to be about {stated:.0f} m apart, but sound close "
-                "together; give positions in metres, not centimetres"
-            )
+def check_scale(array: OpenArray) -> None:
+    """Refuse an array that sounds small and is said to span metres: the unit is wrong."""
+    if array.aperture > 2:
+        raise InputError(
+            f"the microphones are stated to span {array.aperture:.0f} m, but sound close "
+            "together; give positions in metres, not centimetres"
+        )

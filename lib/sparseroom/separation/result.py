@@ -18,10 +18,13 @@ class Result:
         talkers: Where each is.
         voices: What each said, readable a stretch at a time; ``signals`` is all of it.
         method: The name of the method that was asked for.
-        fit: How much of the recording the model explains, from 0 to 1.
+        fit: How well the recording matches what the setup predicts for these talkers, from 0 for
+            chance to 1.
         notes: What was amiss, and what the array cannot tell.
         setup: The setup that was given.
         details: What else the method found, such as the fitted absorption.
+        warnings: Those of the notes that mean that the result may be wrong.
+        rest: One channel: what a microphone heard that is in none of the voices.
     """
 
     talkers: tuple[Talker, ...]
@@ -31,6 +34,8 @@ class Result:
     notes: tuple[str, ...]
     setup: Setup = field(repr=False)
     details: dict[str, float | str] = field(default_factory=dict)
+    warnings: tuple[str, ...] = ()
+    rest: Recording = field(repr=False, kw_only=True)
 
     @cached_property
     def signals(self) -> np.ndarray:

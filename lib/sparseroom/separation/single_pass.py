@@ -1,15 +1,19 @@
 """The method of Asaei et al.: one sparse recovery over every cell of the grid."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
+from sparseroom.acoustics.model import RoomModel
 from sparseroom.acoustics.transfer import dictionary
 from sparseroom.arguments import as_count
 from sparseroom.errors import InputError
-from sparseroom.limits import MOST_PATHS
-from sparseroom.separation.plan import FS, Plan, Talker
+from sparseroom.limits import FS, MOST_PATHS
+from sparseroom.localisation.echoes.observations import Observations
+from sparseroom.separation.plan import Plan, Talker
+from sparseroom.separation.room import room_fit
 from sparseroom.setup import Setup
 from sparseroom.solvers import Bins, Frames, Harmonics, Solution, Structure
 from sparseroom.stft import Stft
@@ -63,7 +67,7 @@ def cell_energies(coefficients: np.ndarray) -> np.ndarray:
 def check_support(name: str, setup: Setup, talkers: int | None) -> None:
     """Refuse a setup from which the paper's dictionary cannot be built."""
     room, search = setup.room, setup.search
-    if setup.array.baffle or setup.array.ambisonics:
+    if not setup.array.is_open:
         raise InputError(f"{name} models microphones in the open; for this array use auto or odl")
     if not (room and (room.absorption or room.rt60) and search.cell and search.height):
         raise InputError(
@@ -82,6 +86,35 @@ def check_support(name: str, setup: Setup, talkers: int | None) -> None:
         )
 
 
+@dataclass(frozen=True, eq=False)
+class GridSeparator:
+    """A solver, with its structure and options, on the dictionary of a whole grid.
+
+    Attributes:
+        cells: Those whose rows of S are the voices.
+    """
+
+    atoms: np.ndarray
+    solver: Callable[..., Solution]
+    structure: Structure
+    options: dict[str, Any]
+    cells: tuple[int, ...] = ()
+
+    def solved(self, block: np.ndarray) -> Iterator[np.ndarray]:
+        """S, a few frames at a time."""
+        spectra = STFT.forward(block)
+        multiple = 2 * (self.structure.size or 1) if isinstance(self.structure, Frames) else 2
+        step = multiple * max(1, MOST_COEFFICIENTS // (self.atoms[:, 0].size * multiple))
+        for start in range(0, spectra.shape[-1], step):
+            part = spectra[..., start : start + step]
+            yield solve_spectra(self.solver, self.atoms, part, self.structure, **self.options)
+
+    def __call__(self, block: np.ndarray, start: float = 0.0) -> np.ndarray:
+        """The voices ``(talkers, samples)``."""
+        rows = np.concatenate([part[:, self.cells] for part in self.solved(block)], axis=-1)
+        return STFT.inverse(rows, block.shape[1])
+
+
 def single_pass(
     audio: np.ndarray,
     setup: Setup,
@@ -94,30 +127,17 @@ def single_pass(
     assert setup.search.cell and setup.search.height
     room = setup.shoebox()
     cells = room.cells(setup.search.cell, setup.search.height)
-    atoms = dictionary(room, cells, setup.mics, STFT, FS)
-
-    def solved(block: np.ndarray) -> Iterator[np.ndarray]:
-        spectra = STFT.forward(block)
-        multiple = 2 * (structure.size or 1) if isinstance(structure, Frames) else 2
-        step = multiple * max(1, MOST_COEFFICIENTS // (atoms[:, 0].size * multiple))
-        for start in range(0, spectra.shape[-1], step):
-            yield solve_spectra(
-                solver, atoms, spectra[..., start : start + step], structure, **options
-            )
-
-    def recover(block: np.ndarray) -> np.ndarray:
-        rows = np.concatenate([part[:, chosen] for part in solved(block)], axis=-1)
-        return STFT.inverse(rows, block.shape[1])
-
+    grid = GridSeparator(dictionary(room, cells, setup.mics, STFT, FS), solver, structure, options)
     energies, parts = np.zeros(len(cells)), 0
-    for coefficients in solved(audio):
+    for coefficients in grid.solved(audio):
         energies += cell_energies(coefficients) * coefficients.shape[-1]
         parts += 1
     chosen = np.argsort(-energies)[:talkers]
     return Plan(
-        tuple(Talker.at(cell, setup.mics) for cell in cells[chosen]),
-        recover,
-        fit=float(energies[chosen].sum() / (energies.sum() or 1)),
+        talkers=tuple(Talker.at(cell, setup.mics) for cell in cells[chosen]),
+        separator=replace(grid, cells=tuple(chosen)),
+        outputs=tuple(range(talkers)),
+        fit=room_fit(Observations.of(audio), RoomModel(room, setup.mics), cells[chosen]),
         details={"model": "grid"},
         voices=STFT.inverse(coefficients[:, chosen], audio.shape[1]) if parts == 1 else None,
     )

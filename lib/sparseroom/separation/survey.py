@@ -6,7 +6,9 @@ import numpy as np
 
 from sparseroom.audio import Recording, faded, resample
 from sparseroom.geometry import unit
-from sparseroom.separation.plan import FS
+from sparseroom.limits import FS, SHORTEST_SECONDS
+from sparseroom.separation import notes
+from sparseroom.separation.notes import Note
 from sparseroom.separation.refusals import check_shape, find_peak
 from sparseroom.setup import Setup
 from sparseroom.stft import Stft
@@ -23,27 +25,25 @@ class Survey:
     Attributes:
         audio: ``(channels, samples)`` at the working rate, with no DC offset and an RMS of 1.
         level: The RMS that was divided out; 0 for digital silence.
-        whole: Whether this is the whole recording rather than excerpts.
+        whole: Whether this is the whole recording, with nothing cut out.
         notes: What is amiss with the recording.
     """
 
     audio: np.ndarray
     level: float
     whole: bool
-    notes: tuple[str, ...]
+    notes: tuple[Note, ...]
 
 
 def survey(recording: Recording, setup: Setup) -> Survey:
     """Refuse a recording that cannot be used; otherwise take it whole, or its best excerpts."""
     check_shape(recording, setup)
     peak, stuck = find_peak(recording)
-    notes = []
-    if recording.truncated:
-        notes.append(f"the file is truncated; its first {recording.seconds:.1f} s were used")
-    if stuck > CLIPPED_SHARE:
-        notes.append("the recording is clipped, which blurs the voices; record with less gain")
+    told = [notes.truncated(recording.seconds)] * recording.truncated
+    told += [notes.CLIPPED] * (stuck > CLIPPED_SHARE)
     if not peak:
-        return Survey(np.zeros((recording.channels, 1), np.float32), 0.0, True, tuple(notes))
+        silence = np.zeros((recording.channels, 1), np.float32)
+        return Survey(silence, 0.0, True, (*told, notes.SILENT))
 
     def scaled(stretch: np.ndarray) -> np.ndarray:
         return (stretch / peak).astype(np.float32)  # any level then fits single precision
@@ -62,8 +62,10 @@ def survey(recording: Recording, setup: Setup) -> Survey:
         signatures = np.array([_signature(excerpt(start, few)) for start in starts])
         chosen = np.sort(starts[most_varied(signatures, MOST_EXCERPTS)])
         audio = np.hstack([faded(excerpt(start), FS // 20) for start in chosen])
+    sound = without_silence(audio)
+    audio, whole = sound, whole and sound.shape == audio.shape
     rms = float(np.sqrt(np.vecdot(audio, audio).mean() / audio.shape[1]))
-    return Survey(audio / np.float32(rms or 1), peak * rms, whole, tuple(notes))
+    return Survey(audio / np.float32(rms or 1), peak * rms, whole, tuple(told))
 
 
 def prepare(audio: np.ndarray, fs: int) -> np.ndarray:
@@ -71,6 +73,17 @@ def prepare(audio: np.ndarray, fs: int) -> np.ndarray:
     sounding = audio.any(axis=0)
     offset = audio.sum(axis=1, keepdims=True, dtype=float) / max(sounding.sum(), 1)
     return resample(np.subtract(audio, offset, dtype=np.float32) * sounding, fs, FS)
+
+
+def without_silence(audio: np.ndarray) -> np.ndarray:
+    """Cut out digital silence, which would pass for a room without noise or echoes."""
+    starts, least = np.arange(0, audio.shape[1], 128), int(SHORTEST_SECONDS * FS)
+    swings = np.maximum.reduceat(audio, starts, axis=1) - np.minimum.reduceat(audio, starts, axis=1)
+    sounding = swings.max(axis=0) >= 1e-6 * swings.max()
+    if sounding.all():
+        return audio
+    sound = audio[:, np.repeat(sounding, 128)[: audio.shape[1]]]
+    return np.pad(sound, [(0, 0), (0, max(least - sound.shape[1], 0))])
 
 
 def most_varied(signatures: np.ndarray, count: int) -> np.ndarray:

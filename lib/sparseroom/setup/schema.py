@@ -9,6 +9,7 @@ import tomli_w
 from pydantic import Field, ValidationError, model_validator
 
 from sparseroom.acoustics.room import Room
+from sparseroom.arrays import Array, OpenArray
 from sparseroom.errors import InputError
 from sparseroom.geometry import SPEED_OF_SOUND
 from sparseroom.limits import MOST_CELLS
@@ -19,6 +20,8 @@ from sparseroom.setup.tables import (
     Table,
     read_tables,
 )
+from sparseroom.spherical.ambisonics import Ambisonics
+from sparseroom.spherical.rigid import RigidSphere
 
 
 class Setup(Table):
@@ -75,17 +78,24 @@ class Setup(Table):
             return Room.from_rt60(self.room.size, self.room.rt60, self.speed_of_sound)
         return Room(self.room.size, self.room.absorption or absorption, self.speed_of_sound)
 
+    def array_model(self, channels: int) -> Array:
+        """The array, for a recording with so many channels."""
+        if self.array.ambisonics:
+            return Ambisonics.from_channels(channels, self.array.ambisonics)
+        kind = RigidSphere.fit if self.array.baffle else OpenArray
+        return kind(self.mics, self.speed_of_sound)
+
     def with_channels(self, channels: np.ndarray) -> Self:
         """The setup of a recording that keeps only these channels."""
         array = ArrayTable(positions=self.mics[channels].tolist(), baffle=self.array.baffle)
         fewer = self.model_copy(update={"array": array})
-        fewer._kept = tuple(self.channel_numbers[channels].tolist())
+        fewer._kept = tuple(self.recorded_channels[channels].tolist())
         return fewer
 
     @property
-    def channel_numbers(self) -> np.ndarray:
-        """The number, from 1, by which the user knows each channel."""
-        return np.array(self._kept or range(1, len(self.mics) + 1))
+    def recorded_channels(self) -> np.ndarray:
+        """Which channel of the user's recording, from 0, each microphone is."""
+        return np.array(self._kept or range(len(self.mics)))
 
     @model_validator(mode="after")
     def _check(self) -> Self:

@@ -49,6 +49,11 @@ class ArrayTable(Table):
     baffle: Literal["rigid-sphere"] | None = None
     ambisonics: Literal["ambix", "n3d", "fuma"] | None = None
 
+    @property
+    def is_open(self) -> bool:
+        """Whether the microphones stand in the open, and not on a sphere."""
+        return not (self.baffle or self.ambisonics)
+
     @field_validator("baffle", "ambisonics", mode="before")
     @classmethod
     def _in_lower_case(cls, name: Any) -> Any:

@@ -27,7 +27,8 @@ class Ambisonics:
 
     order: int
     convention: str = "ambix"
-    mirror = None  # there is no plane whose two sides sound alike
+    aperture = 0.0  # its waves are plane
+    axes = np.eye(3)  # and no two directions sound alike
 
     def __post_init__(self) -> None:
         if self.convention not in ("ambix", "n3d", "fuma"):

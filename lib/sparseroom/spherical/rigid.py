@@ -9,7 +9,7 @@ from numpy.polynomial.legendre import legvander
 from numpy.typing import ArrayLike
 
 from sparseroom.errors import InputError
-from sparseroom.geometry import SPEED_OF_SOUND, unit
+from sparseroom.geometry import SPEED_OF_SOUND, extent, normal, unit
 from sparseroom.spherical.harmonics import addition_weights, complex_harmonics, indices
 from sparseroom.spherical.layouts import carried_order
 from sparseroom.spherical.modes import rigid_mode_strength, series_order
@@ -32,6 +32,7 @@ class RigidSphere:
     radius: float
     centre: tuple[float, float, float] = (0.0, 0.0, 0.0)
     speed_of_sound: float = SPEED_OF_SOUND
+    aperture = 0.0  # for locating, the waves are taken as plane
 
     def __post_init__(self) -> None:
         if not 0 < self.radius <= LARGEST_RADIUS:
@@ -81,10 +82,12 @@ class RigidSphere:
     @cached_property
     def mirror(self) -> np.ndarray | None:
         """For a ring of capsules, which cannot tell its two sides apart, the axis; else None."""
-        _, extent, axes = np.linalg.svd(self.layout, full_matrices=False)
-        if extent[-1] > 0.05 * extent[0]:
-            return None
-        return axes[-1] * np.sign(axes[-1] @ [0.01, 0.1, 1])  # upwards, if it can be
+        return normal(self.axes) if len(self.axes) < 3 else None
+
+    @cached_property
+    def axes(self) -> np.ndarray:
+        """Orthonormal rows along which the capsules extend: two for a ring, or else three."""
+        return extent(self.layout)
 
     def kr(self, frequencies: ArrayLike) -> np.ndarray:
         """The circumference in wavelengths."""

@@ -3,7 +3,7 @@ import pytest
 from scipy.signal import lfilter
 
 from sparseroom.experiments.scenes import running_scene
-from sparseroom.separation.modelled.noise import noise_power
+from sparseroom.separation.wideband.noise import noise_power
 from sparseroom.stft import Stft
 
 STFT = Stft(768, shape="sine")

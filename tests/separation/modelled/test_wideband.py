@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from sparseroom.acoustics import Room
-from sparseroom.separation.modelled.band import descend
-from sparseroom.separation.modelled.model import RoomModel
-from sparseroom.separation.modelled.slices import Slices
+from sparseroom.separation.wideband.band import descend
+from sparseroom.acoustics.model import RoomModel
+from sparseroom.separation.wideband.slices import Slices
 
 
 def gaussian(rng, *shape):

@@ -10,7 +10,7 @@ from sparseroom.experiments.varanasi import baselines
 from sparseroom.experiments.varanasi.scenes import make_scene, pair, scattered
 from sparseroom.geometry import direction
 from sparseroom.metrics import match_directions, score
-from sparseroom.separation.sphere.focus import Focus
+from sparseroom.separation.free_field.focus import Focus
 from sparseroom.separation.sphere.locate import locate
 from sparseroom.separation.sphere.plans import STFT, recover_by_wiener, separator
 from sparseroom.spherical.ambisonics import Ambisonics

@@ -11,8 +11,8 @@ from scipy import optimize, spatial
 
 from sparseroom.errors import InputError
 from sparseroom.geometry import unit
-from sparseroom.separation.sphere.atoms import directions_of, likeness, plane_waves
-from sparseroom.separation.sphere.odl import harmonic_spectra
+from sparseroom.localisation.atoms import directions_of, likeness, plane_waves
+from sparseroom.localisation.odl import harmonic_spectra
 from sparseroom.solvers import l1l2
 from sparseroom.spherical.arrays import SphericalArray
 from sparseroom.spherical.layouts import fibonacci

@@ -13,13 +13,14 @@ from sparseroom.errors import InputError
 from sparseroom.experiments.experiment import Case, Experiment, Row, combinations
 from sparseroom.experiments.varanasi.baselines import harmonic_ica, overcomplete, smoothed_music
 from sparseroom.experiments.varanasi.scenes import Scene, make_scene, pair, paper_array, scattered
-from sparseroom.geometry import unit
+from sparseroom.geometry import direction, unit
+from sparseroom.limits import FS
+from sparseroom.localisation.atoms import gram_schmidt
+from sparseroom.localisation.odl import locate_by_learning
 from sparseroom.metrics import match_directions, mos_to_raw, score
-from sparseroom.separation.plan import FS
-from sparseroom.separation.sphere.atoms import gram_schmidt
-from sparseroom.separation.sphere.locate import locate
-from sparseroom.separation.sphere.odl import locate_by_learning
-from sparseroom.separation.sphere.plans import STFT, recover_by_least_squares, separator
+from sparseroom.separation.api import separate
+from sparseroom.separation.free_field.separators import STFT, LeastSquaresSeparator
+from sparseroom.setup import Setup
 from sparseroom.spherical.ambisonics import Ambisonics
 from sparseroom.spherical.arrays import SphericalArray
 from sparseroom.stft import Stft
@@ -27,8 +28,16 @@ from sparseroom.stft import Stft
 MISSED = 180.0  # degrees: the error of a talker who was not found
 
 
+def setup_of(array: SphericalArray) -> Setup:
+    """The setup that describes a sphere or an Ambisonic format."""
+    if isinstance(array, Ambisonics):
+        return Setup(array={"ambisonics": array.convention})
+    return Setup(array={"positions": array.positions, "baffle": "rigid-sphere"})
+
+
 def _auto(audio: np.ndarray, array: SphericalArray, talkers: int | None) -> np.ndarray:
-    return locate(audio, array, at_least=talkers or 0)[:talkers]
+    found = separate(audio, FS, setup_of(array), talkers).talkers
+    return np.reshape([direction(talker.azimuth, talker.elevation) for talker in found], (-1, 3))
 
 
 LOCATORS: dict[str, Callable[..., np.ndarray]] = {
@@ -51,13 +60,13 @@ def voices(scene: Scene, method: str) -> np.ndarray:
     audio, array, talkers = scene.audio, scene.array, len(scene.dry)
     if method == "microphone":
         return audio[[0] * talkers]
-    directions = LOCATORS[method.removesuffix("-gram-schmidt")](audio, array, talkers)
     if method == "auto":
-        return separator(audio, array, directions)[0](audio)
+        return separate(audio, FS, setup_of(array), talkers).signals
+    directions = LOCATORS[method.removesuffix("-gram-schmidt")](audio, array, talkers)
     V = array.steering(STFT.frequencies(FS), directions)
     if method.endswith("-gram-schmidt"):
         V = gram_schmidt(V) * np.linalg.norm(V, axis=1, keepdims=True)
-    return recover_by_least_squares(audio, V)
+    return LeastSquaresSeparator(V)(audio)
 
 
 def _two_talkers(case: Case) -> Scene:

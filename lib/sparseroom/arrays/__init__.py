@@ -1,0 +1,6 @@
+"""One protocol for every kind of array. The spherical kinds are in :mod:`sparseroom.spherical`."""
+
+from sparseroom.arrays.open import OpenArray
+from sparseroom.arrays.protocol import Array
+
+__all__ = ["Array", "OpenArray"]

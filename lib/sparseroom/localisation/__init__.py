@@ -1,0 +1,1 @@
+"""From evidence over time and direction to talkers."""

@@ -1,0 +1,62 @@
+"""Count the talkers: a source is one if its separated sound has speech that is its own."""
+
+from collections.abc import Sequence
+from enum import Enum
+
+import numpy as np
+from scipy import ndimage
+
+from sparseroom.localisation.voicing import FRAME_SECONDS, VOWEL, Voicing, loudness
+from sparseroom.parallel import in_threads
+from sparseroom.spatial.covariance import TINY
+
+LEAST_SPEECH = 0.11  # seconds, or one syllable; tuned with the threshold of voicing
+VOICED_SHARE = 0.15  # of a sound's energy; speech has over half in voiced frames
+
+
+class Kind(Enum):
+    """What a source turns out to be."""
+
+    TALKER = "speech of its own"
+    ECHO = "only the speech of others"
+    NOISE = "no speech"
+
+
+def classify(sounds: np.ndarray, doubtful: Sequence[bool]) -> list[Kind]:
+    """What each of the separated sources ``(sources, samples)`` is.
+
+    A voiced frame is a source's own if it is the strongest on those harmonics. An echo may be so
+    too, as its talker fades. So a source whose direction is ``doubtful`` must also have a pitch
+    that the others lack. The source with the least speech of its own is struck out while it has
+    too little, and what it held of another's voice then counts for that other.
+    """
+    sources = list(in_threads(Voicing.of, sounds))
+    levels = np.array([loudness(source.spectrogram) for source in sources])
+    seconds = audibility(levels, np.array([source.voiced for source in sources]))
+
+    def own_speech(n: int) -> float:
+        others = [sources[m] for m in talkers if m != n]
+        own = sources[n].stronger_than(
+            np.max([0 * sources[n].spectrogram, *(o.spectrogram for o in others)], axis=0)
+        )
+        for other in others if doubtful[n] else ():
+            own &= sources[n].unlike(other)
+        # Speech comes in syllables, so a long hum counts for no more than one vowel.
+        return float(seconds[n] @ (own & ~ndimage.minimum_filter1d(own, VOWEL + 1)))
+
+    talkers = list(range(len(sources)))
+    while talkers and min(speech := [*map(own_speech, talkers)]) < LEAST_SPEECH:
+        talkers.pop(int(np.argmin(speech)))
+    voiced = [levels[n] @ s.voiced > VOICED_SHARE * levels[n].sum() for n, s in enumerate(sources)]
+    others = [Kind.ECHO if is_voiced else Kind.NOISE for is_voiced in voiced]
+    return [Kind.TALKER if n in talkers else kind for n, kind in enumerate(others)]
+
+
+def audibility(levels: np.ndarray, voiced: np.ndarray) -> np.ndarray:
+    """The seconds that each frame of ``(sources, frames)`` counts for.
+
+    A passer-by's faint word is background, but a faint talker who goes on talking is not. So a
+    frame counts in full at the level of the loudest talker's vowels, and a third at 20 dB down.
+    """
+    vowels = [np.quantile(a[b], 0.75) for a, b in zip(levels, voiced, strict=True) if b.sum() > 5]
+    return FRAME_SECONDS * np.minimum(levels / (max(vowels, default=0) + TINY), 1) ** 0.25

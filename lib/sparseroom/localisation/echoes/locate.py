@@ -1,0 +1,102 @@
+"""Add talkers one at a time, for as long as the room's echoes confirm them."""
+
+from dataclasses import replace
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from sparseroom.acoustics.model import RoomModel
+from sparseroom.limits import MOST_TALKERS
+from sparseroom.localisation.echoes.calibrate import fit_absorption, fit_gains
+from sparseroom.localisation.echoes.echo_test import support
+from sparseroom.localisation.echoes.observations import Observations, gains
+from sparseroom.localisation.echoes.search import (
+    ORDER,
+    Candidate,
+    Lattice,
+    mixture,
+    refine,
+    thinned,
+)
+
+SURE = 6.5  # standard errors; the best of thousands of wrong places reaches about 5
+
+
+class Located(NamedTuple):
+    """Positions ``(talkers, 3)``, how many of them the echoes confirm, and the model so far."""
+
+    positions: np.ndarray
+    sure: int
+    model: RoomModel
+
+
+def locate(
+    heard: Observations,
+    model: RoomModel,
+    talkers: int | None,
+    height: float | None,
+    cells: np.ndarray | None = None,
+) -> Located:
+    """Find the talkers, and count them if ``talkers`` is None.
+
+    If the echoes confirm not even one, the room is not the model, and none are returned.
+
+    Args:
+        heard: The recording.
+        model: The first guess at the room.
+        talkers: The least to return. Any more that the echoes confirm are returned too, since
+            a talker left out of the model would spoil the others' voices.
+        height: Of their mouths, or None to search for it.
+        cells: Places to try first. A talker who is at none of them is still found.
+    """
+    axes, wide = 3 if height is None else 2, thinned(heard, 6000, 512)
+    bass = thinned(heard, 1500, 512)  # in heavy noise, only this band holds any speech
+    lattice = cache(lambda: Lattice.over(heard, model, height))
+    found, sure = np.zeros((0, 3)), 0
+
+    def is_sure(candidate: Candidate) -> bool:
+        tests = (support(band, candidate.model, candidate.position, found) for band in (wide, bass))
+        return any(test.sigmas > SURE for test in tests)
+
+    def one_more() -> tuple[Candidate, bool]:
+        if cells is not None:
+            candidate = refine(
+                heard, best_cell(wide, model, cells, found), 0.05, model, found, axes
+            )
+            if is_sure(candidate):
+                return candidate, True
+            if talkers and len(found) >= talkers:
+                return candidate, False
+        anywhere = refine(
+            heard, lattice().peaks(model, found), lattice().spacing, model, found, axes
+        )
+        if is_sure(anywhere):
+            return anywhere, True
+        return (anywhere if cells is None else candidate), False
+
+    while len(found) < MOST_TALKERS:
+        candidate, confirmed = one_more()
+        if not confirmed and not (sure and len(found) < (talkers or 0)):
+            break
+        found, model, sure = (
+            np.vstack([found, candidate.position]),
+            candidate.model,
+            sure + confirmed,
+        )
+        if len(found) == 1:  # one talker is enough to show a wrong gain or absorption
+            rough = thinned(heard, 4000)
+            fitted = fit_absorption(rough, fit_gains(rough, model, found), found)
+            # One talker's view of the gains is rough, so go only half way.
+            model = replace(fitted, gains=np.sqrt(fitted.gains))
+    return Located(found, sure, model)
+
+
+def best_cell(
+    heard: Observations, model: RoomModel, cells: np.ndarray, found: np.ndarray
+) -> np.ndarray:
+    """The cell, ``(1, 3)``, that adds most to the likelihood of the talkers found."""
+    known = mixture(heard, model, found)
+    parts = np.array_split(cells, -(-len(cells) // 64))
+    scores = [gains(heard.likelihoods(heard.atoms(model, part, ORDER)), known) for part in parts]
+    return cells[[np.concatenate(scores).argmax()]]

@@ -1,0 +1,156 @@
+"""Look for one more talker, anywhere: coarsely in the bass, then finely as the band widens."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import product
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from sparseroom.acoustics.model import RoomModel
+from sparseroom.geometry import distances
+from sparseroom.localisation.echoes.observations import Observations, gains
+from sparseroom.parallel import in_threads
+
+ORDER = 5  # enough echoes to tell places apart
+FINEST_LATTICE = 0.1  # metres
+MOST_POINTS = 8000
+MOST_BINS = 256
+REACH = 100.0  # hertz times metres: a lattice of 10 cm can be trusted up to 1 kHz
+PEAKS = 12
+APART = 0.15  # metres; two talkers cannot be closer
+TYPICAL_PATH = 4.0  # metres; sets how a step in position compares with one in the speed of sound
+
+
+class Candidate(NamedTuple):
+    """A place, the model under which it was judged, and its gain in log likelihood."""
+
+    position: np.ndarray
+    model: RoomModel
+    gain: float
+
+
+def thinned(heard: Observations, highest: float, most: int = MOST_BINS) -> Observations:
+    """The observations up to a frequency, from at most ``most`` evenly spaced bins."""
+    highest = min(highest, heard.bins.max() * heard.spacing)
+    return heard.below(highest, every=int(np.ceil(highest / heard.spacing / most)))
+
+
+def mixture(heard: Observations, model: RoomModel, found: np.ndarray) -> np.ndarray:
+    """The likelihood of each observation under chance and the talkers found, ``(bins, frames)``."""
+    return 1 + heard.likelihoods(heard.atoms(model, found, ORDER)).sum(axis=0)
+
+
+@dataclass(frozen=True)
+class Lattice:
+    """Points that cover the room, with the likelihood of the bass under each."""
+
+    points: np.ndarray
+    spacing: float
+    heard: Observations
+    likelihoods: np.ndarray
+
+    @classmethod
+    def over(cls, heard: Observations, model: RoomModel, height: float | None) -> Self:
+        """The lattice at one height, or through the whole room if that is None."""
+        sides = np.array(model.room.size[: 3 if height is None else 2])
+        spacing = max(FINEST_LATTICE, (sides.prod() / MOST_POINTS) ** (1 / len(sides)))
+        ticks = [np.arange(spacing / 2, side, spacing) for side in sides]
+        points = np.array(list(product(*ticks, *([] if height is None else [[height]]))))
+        bass = thinned(heard, max(REACH / spacing, 400), 128)
+        bass = replace(bass, vectors=bass.vectors[..., :: -(-bass.vectors.shape[-1] // 24)])
+        likelihoods = np.empty((len(points), len(bass.bins), bass.vectors.shape[-1]), np.float32)
+        parts = _parts(len(points))
+        made = in_threads(lambda p: bass.likelihoods(bass.atoms(model, points[p], ORDER)), parts)
+        for part, values in zip(parts, made, strict=True):
+            likelihoods[part] = values
+        return cls(points, spacing, bass, likelihoods)
+
+    def heat(self, model: RoomModel, found: np.ndarray) -> np.ndarray:
+        """What each point would gain by joining the talkers found."""
+        known, parts = mixture(self.heard, model, found), _parts(len(self.points))
+        return np.concatenate([*in_threads(lambda p: gains(self.likelihoods[p], known), parts)])
+
+    def peaks(self, model: RoomModel, found: np.ndarray) -> np.ndarray:
+        """The most promising points, no two of them neighbours."""
+        heat, peaks = self.heat(model, found), []
+        heat[distances(self.points, found).min(axis=1, initial=np.inf) < APART] = -np.inf
+        # In three dimensions a small array sees a talker as a whole sheet of likely points.
+        for _ in range(PEAKS if np.ptp(self.points[:, 2]) == 0 else 6 * PEAKS):
+            peaks.append(self.points[heat.argmax()])
+            heat[distances(self.points, peaks[-1:])[:, 0] < 1.8 * self.spacing] = -np.inf
+        return np.array(peaks)
+
+
+def refine(
+    heard: Observations,
+    starts: np.ndarray,
+    spacing: float,
+    model: RoomModel,
+    found: np.ndarray,
+    axes: int,
+) -> Candidate:
+    """The best place for one more talker, within about ``spacing`` of one of the starts.
+
+    Each round halves the step, doubles the band, and drops the worse half of the candidates.
+    The first talker also sets the speed of sound.
+    """
+    candidates = [Candidate(start, model, 0.0) for start in starts]
+    step = spacing / 2
+    while step > 0.004:
+        band = thinned(heard, 0.8 * REACH / step)
+        known = mixture(band, model, found)
+        with_speed = not len(found) and len(candidates) <= PEAKS
+        improve = partial(climb, band, known, step=step, axes=axes, with_speed=with_speed)
+        candidates = list(in_threads(improve, candidates))
+        clear = [c for c in candidates if np.all(distances([c.position], found) > APART)]
+        better_half = min(PEAKS, -(-len(candidates) // 2))
+        candidates = sorted(clear or candidates, key=lambda c: -c.gain)[:better_half]
+        step /= 2
+    return candidates[0]
+
+
+def climb(
+    heard: Observations,
+    known: np.ndarray,
+    start: Candidate,
+    step: float,
+    axes: int,
+    *,
+    with_speed: bool = False,
+) -> Candidate:
+    """Move to the best of the neighbouring points, up to twice."""
+    stencil = step * np.array(list(product(*[[0, -1, 1]] * axes, *[[0]] * (3 - axes))))
+    factors = 1 + step / TYPICAL_PATH * np.array([0, -1, 1] if with_speed else [0])
+    for _ in range(2):
+        room, trials = start.model.room, []
+        points = np.clip(start.position + stencil, 0, room.size)
+        for speed in factors * room.speed_of_sound:
+            model = replace(start.model, room=replace(room, speed_of_sound=speed))
+            scores = gains(heard.likelihoods(heard.atoms(model, points, ORDER)), known)
+            trials.append(Candidate(points[scores.argmax()], model, scores.max()))
+        start = max(trials, key=lambda trial: trial.gain)
+        if start is trials[0] and np.array_equal(start.position, points[0]):
+            break
+    return start
+
+
+def polish(
+    heard: Observations, model: RoomModel, found: np.ndarray, axes: int, step: float
+) -> np.ndarray:
+    """Move each talker, by up to ``step``, to the top of a parabola along each axis."""
+    likelihoods = heard.likelihoods(heard.atoms(model, found, 2 * ORDER))
+    offsets = step * np.eye(3)[:axes]
+
+    def shift(talker: int) -> np.ndarray:
+        others = 1 + np.delete(likelihoods, talker, axis=0).sum(axis=0)
+        around = heard.atoms(model, found[talker] + np.vstack([-offsets, offsets]), 2 * ORDER)
+        changes = gains(heard.likelihoods(around), others) - gains(likelihoods[[talker]], others)
+        before, after = np.split(changes, 2)
+        return np.clip((after - before) / np.maximum(-2 * (after + before), 1e-9), -1, 1) @ offsets
+
+    return np.clip(found + np.array([*in_threads(shift, range(len(found)))]), 0, model.room.size)
+
+
+def _parts(count: int) -> list[slice]:
+    return [slice(start, start + 64) for start in range(0, count, 64)]

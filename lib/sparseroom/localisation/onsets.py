@@ -1,0 +1,130 @@
+"""The onsets of sounds, which the direct wave has to itself, and the evidence that they give."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy import ndimage
+
+from sparseroom.arrays import Array, OpenArray
+from sparseroom.geometry import unit
+from sparseroom.limits import FS
+from sparseroom.localisation.places import is_wide
+from sparseroom.parallel import in_threads
+from sparseroom.spatial import diffuse_whitener, likelihood_ratio, relative_transfer_functions
+from sparseroom.spatial.covariance import TINY
+from sparseroom.spatial.transforms import analyse
+from sparseroom.stft import Stft
+
+HOP = 128  # samples from one frame to the next
+BAND = (300.0, 7000.0)  # Hz: below, rooms hum; above, converters' filters differ
+ONSET_SHARE = 0.25  # of each bin's frames, at most; this bounds the work
+ABOVE_NOISE = 4.0  # steady noise, once smoothed, hardly ever exceeds its lowest tenth by this much
+LEAST_RISE = 2.0  # an onset doubles the power, so the new sound is at least as strong as the old
+PRIOR_ONSETS = 2  # that the direct wave counts for, in a transfer function
+MOMENT = 5  # frames, or 40 ms
+
+
+@dataclass(frozen=True, eq=False)
+class Onsets:
+    """The points where the sound grows fastest, and reflections have not yet caught up.
+
+    Ears use the same fact, which is known as the precedence effect.
+
+    Attributes:
+        array: The microphones.
+        frequencies: ``(bins,)``, in hertz.
+        whitener: Makes diffuse sound white, ``(bins, channels, channels)``.
+        points: Whitened unit vectors u, ``(bins, channels, onsets)``. Those lost in noise are zero,
+            and come last.
+        frames: When each came, ``(bins, onsets)``.
+        length: The number of frames in the recording.
+    """
+
+    array: Array
+    frequencies: np.ndarray
+    whitener: np.ndarray
+    points: np.ndarray
+    frames: np.ndarray
+    length: int
+
+    @classmethod
+    def find(cls, audio: np.ndarray, array: Array) -> Self:
+        """Pick the onsets of ``(channels, samples)`` at 16 kHz."""
+        # A window has to be several times as long as sound takes to cross the array.
+        size = 512 if array.aperture < 2 else 1024
+        stft = Stft(size, size // HOP)
+        frequencies = stft.frequencies(FS)
+        band = (frequencies > BAND[0]) & (frequencies < BAND[1])
+        spectra, frequencies = analyse(stft, audio, band), frequencies[band]
+        levels = np.sqrt(np.vecdot(spectra, spectra).real + TINY)  # (bins, channels)
+        if isinstance(array, OpenArray):  # its microphones should be equally loud
+            spectra /= levels.mean(axis=0)[:, None]
+        filled = levels.mean(axis=1) >= 1e-4 * levels.mean(axis=1).max()  # not cut by a resampler
+
+        rise = rises(np.vecdot(spectra.mT, spectra.mT).real) * filled[:, None]
+        frames = np.argsort(-rise, axis=1)[:, : int(np.ceil(ONSET_SHARE * rise.shape[1]))]
+        heard = np.take_along_axis(rise, frames, axis=1) > LEAST_RISE
+        points = np.take_along_axis(spectra, frames[:, None], axis=2) * heard[:, None]
+        del spectra
+        if is_wide(array):  # the nearest microphone would drown the others
+            points = unit(points[..., None])[..., 0]
+        W = diffuse_whitener(array.diffuse_covariance(frequencies))
+        return cls(array, frequencies, W, unit(W @ points, axis=1), frames, rise.shape[1])
+
+    def waves(self, places: np.ndarray, bins: np.ndarray | slice = slice(None)) -> np.ndarray:
+        """The whitened unit steering vectors a of ``(places, 3)``, ``(bins, places, channels)``."""
+        steering = self.array.steering(self.frequencies[bins], places)
+        return unit(self.whitener[bins] @ steering, axis=1).mT
+
+    def ratios(self, waves: np.ndarray) -> np.ndarray:
+        """Each onset's likelihood ratio for each wave, ``(bins, waves, onsets)``."""
+        return likelihood_ratio(waves.conj() @ self.points, self.array.channels)
+
+    def evidence(
+        self, places: np.ndarray, rivals: np.ndarray | float = 1.0, *, most: float = np.inf
+    ) -> np.ndarray:
+        """The log likelihood ratio ``(frames, places)`` that a place is heard, over 40 ms.
+
+        Each onset has an even chance of being something else, which bounds what it can say against.
+        That is diffuse sound, or whatever has the likelihood ratios ``rivals``, ``(bins, onsets)``.
+        No onset counts for more than ``most``.
+        """
+        heard = self.points.any(axis=1).sum(axis=1)
+        scales = np.broadcast_to(np.float32(0.5) / rivals, self.frames.shape)[..., None]
+
+        def of_band(bins: np.ndarray) -> np.ndarray:
+            total = np.zeros((self.length, len(places)), np.float32)
+            for f, waves in zip(bins, self.waves(places, bins).conj(), strict=True):
+                products = self.points[f, :, : heard[f]].T @ waves.T
+                ratios = likelihood_ratio(products, self.array.channels)
+                total[self.frames[f, : heard[f]]] += np.log(
+                    0.5 + scales[f, : heard[f]] * ratios
+                ).clip(max=most)
+            return total
+
+        bands = np.array_split(np.arange(len(self.points)), 4)
+        return ndimage.uniform_filter1d(sum(in_threads(of_band, bands)), MOMENT, axis=0)
+
+    def transfer_functions(self, place: np.ndarray, frames: np.ndarray) -> np.ndarray:
+        """The whitened wave ``(bins, 1, channels)`` that prevails while a place is heard.
+
+        The direct wave joins the onsets, and so decides in the bins that have next to none.
+        """
+        direct = self.waves(place[None])
+        ratios = self.ratios(direct)
+        weights = frames[self.frames][:, None] * ratios / (1 + ratios)
+        return relative_transfer_functions(
+            np.concatenate([self.points, direct.mT], axis=2),
+            np.pad(weights, [(0, 0), (0, 0), (0, 1)], constant_values=PRIOR_ONSETS),
+        )
+
+
+def rises(now: np.ndarray) -> np.ndarray:
+    """Powers ``(bins, frames)`` over the mean of those just before; 0 if lost in noise."""
+    before = np.zeros_like(now)
+    for t in range(2, now.shape[1]):  # the frame before overlaps this one too much to count
+        before[:, t] = 0.8 * before[:, t - 1] + 0.2 * now[:, t - 2]
+    smooth = ndimage.uniform_filter(now, (5, 9))
+    noise = ABOVE_NOISE * np.quantile(smooth, 0.1, axis=1, keepdims=True)
+    return now / (before + noise + TINY) * (smooth > noise)

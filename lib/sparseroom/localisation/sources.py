@@ -1,0 +1,144 @@
+"""Find the sources of direct sound, one after another, with any kind of array.
+
+Summed over a whole recording, a loud talker's echo outweighs a quiet talker. Moment by moment it
+does not: an echo is part of the wave that is heard from its talker, whereas every talker sometimes
+speaks while the others draw breath. So each newcomer is judged by its best moments, against all
+that the earlier sources explain.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from sparseroom.limits import MOST_TALKERS
+from sparseroom.localisation.onsets import Onsets
+from sparseroom.localisation.places import far_places, is_wide, least_shift, neighbours
+from sparseroom.localisation.srp import SrpPhat
+from sparseroom.localisation.track import Track
+from sparseroom.spatial import covariances, likelihood_ratio
+from sparseroom.spatial.acg import CONCENTRATION
+from sparseroom.spatial.covariance import power
+
+# Tuned on 300 simulated and measured rooms, with reverberation times up to 0.9 s.
+LEADING = 0.8  # of the most evidence that any place has in a frame
+CLEAR = 0.075  # the least strength of a source: most echoes have less, and few talkers
+SURE = 0.2  # a strength that no echo has
+CLEAR_FRAMES = 8  # that must have so much: about one short vowel
+LUCK = 0.01  # of a strong frame's evidence, which any place may have
+CERTAIN = 10.0  # the most that an onset counts for, or many channels would favour the loudest
+SHORTLIST = 64  # places
+SEAT = 0.12  # metres that a seated talker's head may move
+
+
+def find_sources(onsets: Onsets, at_least: int = 0, *, height: float | None = None) -> list[Track]:
+    """The sources that stand out, the clearest first.
+
+    Args:
+        onsets: The recording's.
+        at_least: If fewer stand out, the likeliest other places make up this number.
+        height: Of the talkers' mouths, which only a wide array can use.
+    """
+    tracks: list[Track] = []
+    for found in pursue(onsets, height):
+        shifts = [
+            min(least_shift(onsets.array, place, found.place) for place in track.places)
+            for track in tracks
+        ]
+        if found.strength > CLEAR and min(shifts, default=SEAT) < SEAT:
+            seat = int(np.argmin(shifts))
+            tracks[seat] = tracks[seat].joined(found)
+        elif len(tracks) < (MOST_TALKERS if found.strength > CLEAR else at_least):
+            tracks.append(found)
+        else:
+            break
+    return polish(onsets, tracks, height is not None)
+
+
+def pursue(onsets: Onsets, height: float | None) -> Iterator[Track]:
+    """In turn, the place with the most evidence that is left.
+
+    Once found, a source explains the onsets that match its direct wave, and also those that match
+    its relative transfer function, which takes in its first reflections.
+    """
+    rivals = np.ones(onsets.frames.shape, np.float32)
+    candidates, best = shortlist(onsets, rivals, height)
+    peaks = onsets.evidence(candidates, most=CERTAIN).max(axis=1)
+    strong = float(np.quantile(peaks[peaks > 1], 0.9)) if peaks.max() > 1 else np.inf
+    chance = max(LUCK * strong, 1)
+
+    def newcomer(candidates: np.ndarray) -> tuple[np.ndarray, np.ndarray, float]:
+        left = onsets.evidence(candidates, rivals, most=CERTAIN)
+        n = np.maximum(left - chance, 0).sum(axis=0).argmax()
+        place = refine(onsets, candidates[n], left[:, n] > chance, rivals, height is not None)
+        fresh = onsets.evidence(place[None], rivals, most=CERTAIN)[:, 0]
+        return place, fresh, float(np.sort(fresh)[-CLEAR_FRAMES:][0] / strong)
+
+    for _ in range(3 * MOST_TALKERS):  # a talker who fidgets is found in several places
+        place, fresh, strength = newcomer(candidates)
+        if strength <= CLEAR and is_wide(onsets.array):  # louder talkers may have hidden a peak
+            candidates = shortlist(onsets, rivals, height)[0]
+            place, fresh, strength = newcomer(candidates)
+        own = onsets.evidence(place[None])[:, 0] > LEADING * best
+        yield Track.seated(place, own & (fresh > chance), strength)
+        waves = np.hstack([onsets.waves(place[None]), onsets.transfer_functions(place, own)])
+        rivals = np.maximum(rivals, onsets.ratios(waves).max(axis=1))
+
+
+def shortlist(
+    onsets: Onsets, rivals: np.ndarray, height: float | None
+) -> tuple[np.ndarray, np.ndarray]:
+    """The places that lead in the most frames, and the most evidence that any has in each frame.
+
+    They are taken from all round a compact array, or from the peaks of a wide one's SRP-PHAT.
+    """
+    wide = is_wide(onsets.array)
+    places = SrpPhat.of(onsets, 1 / rivals).peaks(height) if wide else far_places(onsets.array)
+    evidence = onsets.evidence(places, rivals)
+    best = evidence.max(axis=1).clip(0)
+    wins = np.bincount(evidence.argmax(axis=1), np.sqrt(best), len(places))
+    return places[np.argsort(-wins)[:SHORTLIST]], best
+
+
+def refine(
+    onsets: Onsets,
+    place: np.ndarray,
+    frames: np.ndarray,
+    rivals: np.ndarray,
+    level: bool,
+    *,
+    steps: tuple[float, ...] = (0.04, 0.02, 0.01),
+) -> np.ndarray:
+    """Move a place to where the onsets of the chosen ``frames`` are likeliest, beside the rivals.
+
+    Each round weights the onsets by their posterior, as expectation-maximisation does, and then
+    climbs the response ``Σ aᴴ R a`` of their covariances R.
+    """
+    for step in steps:
+        products = (onsets.waves(place[None]).conj() @ onsets.points)[:, 0]
+        ratios = likelihood_ratio(products, onsets.array.channels)
+        weights = frames[onsets.frames] * ratios / (ratios + rivals)
+        weights = (weights / (1 - CONCENTRATION * power(products))).astype(np.float32)
+        R = covariances(onsets.points, weights[:, None])[:, 0].astype(np.complex64)
+        for _ in range(8):
+            trials = neighbours(onsets.array, place, step, level)
+            a = onsets.waves(trials)
+            responses = np.vecdot(a, a @ R.mT).real.sum(axis=0, dtype=float)
+            if responses.max() <= (1 + 1e-6) * responses[len(trials) // 2]:
+                break
+            place = trials[responses.argmax()]
+    return place
+
+
+def polish(onsets: Onsets, tracks: list[Track], level: bool) -> list[Track]:
+    """Refine each source's usual place, now that its neighbours can claim their own onsets."""
+    places = np.reshape([track.place for track in tracks], (-1, 3))
+    polished = []
+    for n, track in enumerate(tracks):
+        others = np.delete(places, n, axis=0)
+        rivals = 1 + onsets.ratios(onsets.waves(others)).sum(axis=1) if len(others) else np.ones(1)
+        usual = (track.places == track.place).all(axis=1)
+        frames = ~track.heard | usual[track.where]  # not those at its other places
+        places[n] = refine(onsets, places[n], frames, rivals, level, steps=(0.01, 0.005, 0.002))
+        polished.append(replace(track, places=np.where(usual[:, None], places[n], track.places)))
+    return polished

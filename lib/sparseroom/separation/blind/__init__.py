@@ -1,1 +1,0 @@
-"""Separation in real rooms, where geometry only starts the estimate and the data finish it."""

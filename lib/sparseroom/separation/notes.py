@@ -1,0 +1,136 @@
+"""Everything that a result may have to tell its user, worded in one place.
+
+A warning means that the result may be wrong, and says why and what to do. Other notes are
+information. Channels are given here counting from 0, and worded counting from 1.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+MOST_TIMES = 12  # stretches that one note lists
+
+
+@dataclass(frozen=True)
+class Note:
+    """One sentence, with no capital and no full stop, and whether it is a warning."""
+
+    text: str
+    warns: bool = True
+
+
+SILENT = Note("the recording is silent; check that the right input was recorded")
+NOBODY = Note("no talker was heard; if somebody does speak, check the setup, or give --talkers")
+CLIPPED = Note("the recording is clipped, which blurs the voices; record with less gain")
+TOO_LARGE = Note(
+    "the microphones sound much closer together than their positions say, so the directions are "
+    "wrong; check the positions' scale, and that their unit is the metre"
+)
+LINE = Note(
+    "the microphones lie on a line, which tells only a talker's angle to that line; "
+    "each direction given is one of a cone of mirror images that fit equally well",
+    warns=False,
+)
+PLANE = Note(
+    "the microphones lie in a plane, which cannot tell a talker from the mirror image on its "
+    "other side; each direction given is one of the two that fit",
+    warns=False,
+)
+UNPLACED = Note(
+    "these microphones' delays do not fix every talker's position, and a direction without one is "
+    "rough; more microphones, [search] height or [room] would help",
+    warns=False,
+)
+ROOM_UNUSED = Note(
+    "the echoes do not match [room], so only the direct sound was used; that is usual in a "
+    "furnished room, but a wrong size has the same effect",
+    warns=False,
+)
+ROOM_ROUGH = Note("[room] fits well enough to locate, but not to undo its echoes", warns=False)
+
+
+def truncated(seconds: float) -> Note:
+    return Note(f"the file is truncated, and its first {seconds:.1f} s were used; copy it again")
+
+
+def dead(channel: int) -> str:
+    return f"channel {channel + 1} is dead"
+
+
+def noisy(channel: int) -> str:
+    return f"channel {channel + 1} holds only noise"
+
+
+def copied(channel: int, original: int) -> str:
+    return f"channel {channel + 1} is a copy of channel {original + 1}"
+
+
+def left_out(cause: str) -> Note:
+    return Note(f"{cause}, and was left out; check its cable and the export")
+
+
+def inverted(channel: int) -> Note:
+    return Note(f"channel {channel + 1} has inverted polarity, and was flipped; check its wiring")
+
+
+def swapped(pairs: Iterable[Sequence[int]], mended: bool) -> Note:
+    named = ", or ".join(f"{first + 1} and {second + 1}" for first, second in pairs)
+    outcome = "they were exchanged" if mended else "the directions may be wrong"
+    return Note(
+        f"channels {named} seem swapped, so {outcome}; list the positions in the channels' order"
+    )
+
+
+def other_convention(stated: str, fitting: Sequence[str]) -> Note:
+    named = " or ".join(f'"{name}"' for name in fitting)
+    return Note(
+        f'the channels\' levels are not those of "{stated}", so the directions may be wrong; '
+        f"they fit ambisonics = {named}"
+    )
+
+
+def poor_fit(fit: float) -> Note:
+    return Note(
+        f"the fit is poor ({fit:.2f}), so talkers may be misplaced or missing; check the "
+        "positions, their unit and their order, or record closer to the talkers"
+    )
+
+
+def room_mirror(axis: str, middle: float) -> Note:
+    plane = f"{axis} = {middle:g} m"
+    return Note(f"the array cannot tell a talker from its mirror image in the plane {plane}", False)
+
+
+def not_speech(count: int) -> Note:
+    sources = "one source that is" if count == 1 else f"{count} sources that are"
+    return Note(f"the sound of {sources} not a talker was cancelled, and is in the rest", False)
+
+
+def too_few_asked(heard: int, asked: int) -> Note:
+    return Note(
+        f"{heard} talkers were heard, and only the loudest {asked} kept; a radio or a television "
+        "counts as one, so raise --talkers or leave it out"
+    )
+
+
+def too_many_asked(heard: int, asked: int, kept: int) -> Note:
+    copies = f", and {asked - kept} of the others only repeated a voice" if kept < asked else ""
+    doubt = "; a file may hold only noise or an echo" if kept > heard else ""
+    return Note(
+        f"only {heard} of the {asked} talkers stand out{copies}{doubt}; check the count, and "
+        "whether two talkers lie in one direction from the array"
+    )
+
+
+def speech_left(stretches: Sequence[tuple[float, float]]) -> Note:
+    times = ", ".join(
+        f"{_clock(start)} to {_clock(stop + 1)}" for start, stop in stretches[:MOST_TIMES]
+    )
+    more = f" and {len(stretches) - MOST_TIMES} more times" if len(stretches) > MOST_TIMES else ""
+    return Note(
+        f"somebody who has no file speaks at {times}{more}; listen to rest.wav, and give "
+        "--talkers a higher number if that voice is wanted"
+    )
+
+
+def _clock(seconds: float) -> str:
+    return f"{int(seconds) // 60}:{int(seconds) % 60:02}"

@@ -1,0 +1,95 @@
+"""Which sources get a file, with and without a number of talkers from the user."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from sparseroom.geometry import unit
+from sparseroom.localisation.counter import Kind, classify
+from sparseroom.localisation.sources import CLEAR, SURE
+from sparseroom.localisation.voicing import STFT
+from sparseroom.separation import notes
+from sparseroom.separation.notes import Note
+from sparseroom.separation.plan import Plan, Separator, Talker
+from sparseroom.spatial.covariance import TINY, power
+
+SAME_VOICE = 0.25  # of a voice's power that another explains; two people's share under 0.1
+
+# From the numbers of some sources to their separator, and their sounds in the audio studied.
+Learn = Callable[[list[int]], tuple[Separator, np.ndarray]]
+
+
+@dataclass(frozen=True, eq=False)
+class Choice:
+    """The sources that get a file, and all that a plan needs to know of them."""
+
+    sources: list[int]
+    separator: Separator | None
+    outputs: list[int]
+    voices: np.ndarray | None
+    notes: tuple[Note, ...]
+
+    def plan(
+        self, talkers: list[Talker], fit: float, more: list[Note], **details: float | str
+    ) -> Plan:
+        """The plan for these sources, once they have been described and judged."""
+        told = (*more, *self.notes)
+        return Plan(
+            tuple(talkers), self.separator, tuple(self.outputs), fit, told, details, self.voices
+        )
+
+
+def choose_talkers(learn: Learn, strengths: Sequence[float], wanted: int | None) -> Choice:
+    """Separate every source, and keep the people. Noises are cancelled, and echoes forgotten.
+
+    If more people are heard than are wanted, the loudest are kept. If fewer, other sources make up
+    the number, but no voice is given twice.
+
+    Args:
+        learn: Fits a separator.
+        strengths: How far each source stands out, as a track's ``strength`` says.
+        wanted: The user's number of talkers, if any.
+    """
+    if not len(strengths):
+        return Choice([], None, [], None, (notes.NOBODY,))
+    sources = list(range(len(strengths)))
+    separator, voices = learn(sources)
+    kinds = classify(voices, np.less(strengths, SURE).tolist())
+    people = [n for n in sources if kinds[n] is Kind.TALKER and strengths[n] > CLEAR]
+    others = sorted(set(sources) - set(people), key=lambda n: (kinds[n] is not Kind.TALKER, n))
+    missing = max((wanted or 0) - len(people), 0)
+    fillers = distinct(voices, people, others)[:missing] if missing else []
+    noises = [
+        n for n in others if kinds[n] is Kind.NOISE and strengths[n] > CLEAR and n not in fillers
+    ]
+    if people + fillers and len(needed := sorted(people + fillers + noises)) < len(sources):
+        sources, (separator, voices) = needed, learn(needed)
+    energies = dict(zip(sources, np.vecdot(voices, voices), strict=True))
+    kept = sorted(people + fillers, key=lambda n: -energies[n])[:wanted]
+    outputs = [sources.index(n) for n in kept]
+    told = [notes.not_speech(len(noises))] * bool(noises) + _about_count(
+        len(people), len(kept), wanted
+    )
+    return Choice(kept, separator, outputs, voices[outputs], tuple(told))
+
+
+def distinct(voices: np.ndarray, taken: list[int], others: list[int]) -> list[int]:
+    """Those of the other voices, in order, that are not coherent with one that is taken."""
+    spectra = STFT.forward(voices)
+    coherence = power(unit(spectra) @ unit(spectra).conj().mT)  # (bins, voices, voices)
+    powers = np.vecdot(spectra, spectra).real
+    explained = np.einsum("fn,fnm->nm", powers / (powers.sum(axis=0) + TINY), coherence)
+    new: list[int] = []
+    for n in others:
+        if np.maximum(explained, explained.T)[n, taken + new].max(initial=0) < SAME_VOICE:
+            new.append(n)
+    return new
+
+
+def _about_count(heard: int, kept: int, wanted: int | None) -> list[Note]:
+    if wanted is None:
+        return [] if heard else [notes.NOBODY]
+    if heard > wanted:
+        return [notes.too_few_asked(heard, wanted)]
+    return [notes.too_many_asked(heard, wanted, kept)] if heard < wanted else []

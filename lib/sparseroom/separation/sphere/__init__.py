@@ -1,1 +1,0 @@
-"""Finding and separating talkers with a rigid sphere, or in an Ambisonic recording."""

@@ -1,0 +1,1 @@
+"""Recover dry voices in a room that the image model describes."""

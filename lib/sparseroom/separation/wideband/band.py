@@ -1,0 +1,82 @@
+"""One band of the wide-band problem: refit the variances, and descend on the quadratic cost."""
+
+import numpy as np
+from scipy.sparse.linalg import LinearOperator, cg
+
+from sparseroom.hermitian import Cholesky
+from sparseroom.separation.wideband.slices import OVERLAP, Slices
+
+SMOOTHING = 0.06
+
+
+def refine_band(
+    H: np.ndarray,
+    x: np.ndarray,
+    s: np.ndarray,
+    noise: np.ndarray,
+    faintest: np.ndarray,
+    *,
+    frame: Slices,
+    rounds: int,
+    steps: int,
+) -> np.ndarray:
+    """Fit γ to s; lower ``‖x - Hs‖² / σ² + Σ |Ψs|² / γ`` by conjugate gradients; and repeat.
+
+    The last axis of every array is the frequencies of the long FFT. ``noise`` is σ², and
+    ``faintest`` is the power at which each talker's voice would be level with it.
+    """
+    weighted = H.conj() / noise  # (talkers, mics, frequencies)
+    gram = np.stack([np.sum(row * H, axis=1) for row in weighted])  # HᴴH / σ²
+    target = np.sum(weighted * x, axis=1)  # Hᴴx / σ²
+    faintest = frame.at_centres(faintest)[..., None]
+    for done in range(rounds):
+        gamma = variances(frame.forward(s), faintest, floor=max(0.02 / 2.5**done, 0.002))
+        s = descend(gram, target, gamma, s, frame, steps)
+    return s
+
+
+def variances(points: np.ndarray, faintest: np.ndarray, floor: float) -> np.ndarray:
+    """γ: the points' power, lightly smoothed, above floors that let a lost sound return.
+
+    Where a voice is well above the noise, its weak points are mostly the others' leakage,
+    and an exponent a little over 1 presses them down.
+    """
+    power = OVERLAP * abs(points) ** 2  # (talkers, bins, frames)
+    power[:, 1:-1] += SMOOTHING * np.diff(power, 2, axis=1)
+    power[..., 1:-1] += SMOOTHING * np.diff(power, 2, axis=2)
+    mean = power.mean(axis=2, keepdims=True) + 1e-20
+    exponent = 1 + 0.2 * np.clip(np.log10(mean / faintest) - 1.7, 0, 1)
+    return mean * (np.exp(exponent * np.log(power / mean + 1e-20)) + floor) + 0.1 * faintest
+
+
+def descend(
+    gram: np.ndarray,
+    target: np.ndarray,
+    gamma: np.ndarray,
+    start: np.ndarray,
+    frame: Slices,
+    steps: int,
+) -> np.ndarray:
+    """Conjugate gradients on (HᴴH/σ² + Ψᴴ γ⁻¹ Ψ) s = Hᴴx/σ², for s in the long FFT."""
+    precision = (1 / gamma).astype(start.dtype)
+
+    def normal_equations(flat: np.ndarray) -> np.ndarray:
+        s = flat.reshape(start.shape)
+        return (np.sum(gram * s, axis=1) + frame.inverse(precision * frame.forward(s))).ravel()
+
+    # If γ did not vary in time, each frequency would be one small system: the preconditioner.
+    steady = gram.real + gram.imag
+    steady[np.diag_indices(len(gram))] += np.repeat(1 / gamma.mean(axis=2)[:, 1:-1], frame.hop, 1)
+    factors = Cholesky.of(steady, 1e-12)
+
+    def precondition(flat: np.ndarray) -> np.ndarray:
+        return factors.solve(flat.reshape(len(start), 1, -1)).ravel()
+
+    system, inverse = (
+        LinearOperator((start.size, start.size), apply, dtype=start.dtype)
+        for apply in (normal_equations, precondition)
+    )
+    found, _ = cg(
+        system, target.ravel(), start.ravel(), rtol=0, atol=1e-12, maxiter=steps, M=inverse
+    )
+    return found.reshape(start.shape)

@@ -1,0 +1,53 @@
+"""How much of a recording is noise: its quietest moments tell, and so do spare microphones."""
+
+import numpy as np
+from scipy import fft, ndimage
+
+from sparseroom.geometry import unit
+from sparseroom.localisation.echoes.observations import EMPTY
+
+BANDS = 16
+STEADY = 1.35  # the spread of the quiet moments' power, if they are noise and nothing else
+
+
+def noise_power(spectra: np.ndarray) -> np.ndarray:
+    """The noise's variance in each bin of ``(bins, mics, frames)``.
+
+    Noise has a floor: its quiet moments are all about as quiet. Where many talk at once a band
+    may never sink to that floor, and then it is given the lowest floor that any band shows.
+    """
+    power = np.mean(abs(spectra) ** 2, axis=1)
+    power = power[:, power.sum(axis=0) >= EMPTY * power.sum(axis=0).max()]  # not digital silence
+    bands = np.array_split(ndimage.uniform_filter(power, 3), BANDS)
+    lowest, low = np.array([np.quantile(band, [0.02, 0.12]) for band in bands]).T
+    filled = (
+        np.array([band.mean(axis=1).min() for band in bands]) > EMPTY * power.mean(axis=1).max()
+    )
+    # The mean of n squares lies about 2/√n below its expectation 2 % of the time.
+    floors = lowest / (1 - 2 / np.sqrt(7 * spectra.shape[1]))
+    least = floors[filled].min() if filled.any() else 0.0
+    floors = np.where(low < STEADY * lowest, np.maximum(floors, least), least)
+    return np.repeat(floors, [len(band) for band in bands]).astype(np.float32)
+
+
+def unexplained_power(audio: np.ndarray, transfer: np.ndarray, bins: int) -> np.ndarray:
+    """The variance, in ``bins`` bands, of what no voices at these places could have produced.
+
+    With more microphones than talkers, some directions of the data hold only noise and the
+    model's error. With no microphone to spare anything can be explained, and this is zero.
+
+    Args:
+        audio: ``(mics, samples)``.
+        transfer: ``(talkers, mics, frequencies)``, in an FFT as long as the audio.
+        bins: How many bands, centred on equal steps from 0 Hz to the top.
+    """
+    spare = transfer.shape[1] - len(transfer)
+    if spare <= 0:
+        return np.zeros(bins, np.float32)
+    left = np.concatenate([transfer, fft.rfft(audio)[None]])
+    for talker in range(len(transfer)):  # Gram-Schmidt, at every frequency
+        axis = unit(left[talker], axis=0)
+        left[talker + 1 :] -= axis * np.sum(axis.conj() * left[talker + 1 :], axis=1, keepdims=True)
+    power = np.sum(abs(left[-1]) ** 2, axis=0) / (spare * audio.shape[1])
+    band = np.round(np.linspace(0, bins - 1, len(power))).astype(int)
+    return (np.bincount(band, power) / np.bincount(band)).astype(np.float32)

@@ -1,0 +1,86 @@
+"""Share time-frequency points among sources, by the direction of each point's vector."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from sparseroom.geometry import unit
+from sparseroom.hermitian import Cholesky
+from sparseroom.parallel import in_bands
+from sparseroom.spatial.covariance import covariances, loaded, quadratic_forms
+
+LEAST_WEIGHT = 1e-3  # no class is ever ruled out of a frame
+
+
+@dataclass(frozen=True, eq=False)
+class CACGMM:
+    """The complex angular central Gaussian mixture model (Ito, Araki and Nakatani, 2016).
+
+    The unit vector u of a point has the density ``Σₖ π[k, t] / (det Cₖ (uᴴCₖ⁻¹u)ᴹ)``. A class has a
+    full-rank matrix C in each bin, which learns a talker's reflections along with the direct wave,
+    so there may be more talkers than microphones. The weights π change from frame to frame but are
+    shared by all bins, which ties each class to one voice across the spectrum.
+
+    Attributes:
+        covariances: The spatial covariance matrices C, ``(bins, classes, M, M)``.
+
+    >>> rng = np.random.default_rng(0)
+    >>> who = np.arange(200) % 2  # two sources take turns
+    >>> x = np.array([[1, 1], [1, -1]])[:, who] + 0.1 * rng.standard_normal((1, 2, 200))
+    >>> guess = 0.4 + 0.2 * np.eye(2, dtype=np.float32)[None, :, who]
+    >>> model, posteriors = CACGMM.fit(x.astype(np.complex64), guess)
+    >>> bool(np.all(posteriors[0].argmax(axis=0) == who))
+    True
+    """
+
+    covariances: np.ndarray
+
+    @classmethod
+    def fit(
+        cls, spectra: np.ndarray, posteriors: np.ndarray, *, iterations: int = 5
+    ) -> tuple[Self, np.ndarray]:
+        """Expectation-maximisation, with ``C ∝ Σₜ q u uᴴ / uᴴC⁻¹u``.
+
+        Args:
+            spectra: ``(bins, M, frames)``, single precision.
+            posteriors: A first guess at q, ``(bins, classes, frames)``.
+            iterations: Updates of C.
+
+        Returns:
+            The model, and the posteriors that it gives.
+        """
+        points, forms = unit(spectra, axis=1), np.ones_like(posteriors)
+        for _ in range(iterations):
+            C = loaded(covariances(points, posteriors / forms), 1e-4)
+            model = cls(C / np.trace(C, axis1=2, axis2=3).real[..., None, None])
+            densities, forms = model._densities(points)
+            posteriors = mixture_posteriors(densities, posteriors.mean(axis=0), rounds=1)
+        return model, posteriors
+
+    def predict(self, spectra: np.ndarray) -> np.ndarray:
+        """The posteriors q ``(bins, classes, frames)`` of any spectra. Only π is fitted afresh."""
+        densities, _ = self._densities(unit(spectra, axis=1))
+        return mixture_posteriors(densities, np.ones_like(densities[0]), rounds=4)
+
+    def _densities(self, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Each class's density, up to a factor for each point; and uᴴC⁻¹u."""
+        packed = (self.covariances.real + self.covariances.imag).astype(np.float32)
+        factors = Cholesky.of(packed.transpose(2, 3, 0, 1), 0)
+        forms = np.maximum(quadratic_forms(points, factors.inverse().transpose(2, 3, 0, 1)), 1e-6)
+        return _from_forms(forms, factors.log_determinant(), channels=points.shape[1]), forms
+
+
+def mixture_posteriors(densities: np.ndarray, weights: np.ndarray, rounds: int) -> np.ndarray:
+    """Posteriors q ∝ π p of shape ``(bins, classes, frames)``, refitting π[k, t] between rounds."""
+    for _ in range(rounds):
+        q = densities * (weights + LEAST_WEIGHT)
+        q /= q.sum(axis=1, keepdims=True)
+        weights = q.mean(axis=0)
+    return q
+
+
+@in_bands
+def _from_forms(forms: np.ndarray, log_determinants: np.ndarray, *, channels: int) -> np.ndarray:
+    logs = -channels * np.log(forms) - log_determinants[..., None]
+    return np.exp(np.maximum(logs - logs.max(axis=1, keepdims=True), -30))

@@ -1,0 +1,98 @@
+"""Spatial covariance matrices, and the sums over frames in which spatial filters spend their time.
+
+Spectra are ``(bins, channels, frames)``, in single precision.
+"""
+
+import numpy as np
+
+from sparseroom import hermitian
+from sparseroom.parallel import in_bands
+
+TINY = 1e-20  # far below any power in a recording of unit RMS; it keeps silence finite
+SENSOR_NOISE = 0.1  # over diffuse sound; tuned on simulated rings with errors of gain and position
+
+
+def power(values: np.ndarray) -> np.ndarray:
+    """The squared magnitude."""
+    return values.real**2 + values.imag**2
+
+
+def loaded(matrices: np.ndarray, share: float) -> np.ndarray:
+    """Diagonal loading: add a share of the mean eigenvalue, so that the inverse exists."""
+    size = matrices.shape[-1]
+    mean = np.trace(matrices, axis1=-2, axis2=-1).real / size
+    return matrices + (share * mean + TINY)[..., None, None] * np.eye(size)
+
+
+@in_bands
+def covariances(spectra: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """Spatial covariance matrices: the mean over frames of ``w[k, t] x[t] x[t]ᴴ``, in each bin.
+
+    Spectra ``(bins, M, frames)`` and weights ``(bins, k, frames)``, such as k masks, give
+    ``(bins, k, M, M)``.
+
+    >>> x = np.array([[[1, 1], [1j, -1j]]], np.complex64)  # one bin, two channels, two frames
+    >>> covariances(x, np.ones((1, 1, 2), np.float32))[0, 0].real
+    array([[1., 0.],
+           [0., 1.]])
+    """
+    bins, channels, frames = spectra.shape
+    if weights.shape[1] < channels / 4:  # too few weightings to repay forming every x xᴴ
+        return weighted_gram(spectra[:, None], weights) / frames
+    packed = (weights @ _outer(spectra).mT).reshape(bins, -1, channels, channels).astype(float)
+    return (packed + packed.mT + 1j * (packed - packed.mT)) / (2 * frames)
+
+
+def weighted_gram(rows: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """``Σₜ w[t] x[t] x[t]ᴴ``, from ``(..., rows, frames)`` and weights ``(..., frames)``.
+
+    A real matrix times its own transpose takes half the time of any other product.
+    """
+    parts = np.concatenate([rows.real, rows.imag], axis=-2) * np.sqrt(weights)[..., None, :]
+    gram, n = (parts @ parts.mT).astype(float), rows.shape[-2]
+    return gram[..., :n, :n] + gram[..., n:, n:] + 1j * (gram[..., n:, :n] - gram[..., :n, n:])
+
+
+@in_bands
+def quadratic_forms(spectra: np.ndarray, packed: np.ndarray) -> np.ndarray:
+    """``x[t]ᴴ Q[k] x[t]`` as ``(bins, k, frames)``, for Re Q + Im Q of ``(bins, k, M, M)``."""
+    return packed.reshape(*packed.shape[:2], -1) @ _outer(spectra)
+
+
+def relative_transfer_functions(spectra: np.ndarray, masks: np.ndarray) -> np.ndarray:
+    """Each source's transfer function, up to a factor: the principal eigenvector of its covariance.
+
+    Unlike a steering vector, it takes in the early reflections and the microphones' errors. The
+    spectra should be whitened, so that noise favours no vector (Markovich, Gannot and Cohen, 2009).
+    Masks ``(bins, k, frames)`` give unit vectors ``(bins, k, M)``.
+
+    >>> x = np.array([[[3], [4]]]) * np.array([1, 1j, -2], np.complex64)
+    >>> abs(relative_transfer_functions(x.astype(np.complex64), np.ones((1, 1, 3))))
+    array([[[0.6, 0.8]]], dtype=float32)
+    """
+    axes = np.linalg.eigh(covariances(spectra, masks.astype(np.float32, copy=False)))[1]
+    return axes[..., -1].astype(np.complex64)
+
+
+def diffuse_whitener(diffuse: np.ndarray) -> np.ndarray:
+    """Matrices W with ``W (Γ + εI) Wᴴ = I``, for diffuse sound's covariance Γ ``(bins, M, M)``.
+
+    A small array hears reverberation as nearly the same at every microphone, just as it hears a
+    talker at broadside. Once whitened, reverberation favours no direction.
+    """
+    return np.linalg.inv(np.linalg.cholesky(loaded(diffuse, SENSOR_NOISE))).astype(np.complex64)
+
+
+def principal_components(spectra: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
+    """In each bin, the matrix that gives the strongest components unit power, and its inverse."""
+    covariance = covariances(spectra, np.ones_like(spectra[:, :1], np.float32))[:, 0]
+    powers, axes = np.linalg.eigh(covariance)
+    scales = np.sqrt(powers[:, -count:] + 1e-4 * powers[:, -1:] + TINY)[:, None]
+    axes = axes[..., -count:]
+    return (axes / scales).conj().mT.astype(np.complex64), (axes * scales).astype(np.complex64)
+
+
+def _outer(spectra: np.ndarray) -> np.ndarray:
+    """Each point's x xᴴ as M² real numbers, which turns both sums into real matrix products."""
+    bins, _, frames = spectra.shape
+    return hermitian.outer(spectra.swapaxes(0, 1)[:, None]).reshape(-1, bins, frames).swapaxes(0, 1)
