@@ -1,6 +1,7 @@
 """The route for any array in any room: locate by the direct sound, and learn the rest."""
 
-from functools import cache
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from sparseroom.arrays import Array, OpenArray
 from sparseroom.limits import MOST_MICS
 from sparseroom.localisation import places
 from sparseroom.localisation.onsets import Onsets
-from sparseroom.localisation.sources import find_sources
+from sparseroom.localisation.sources import CLEAR, find_sources
 from sparseroom.localisation.track import Track
 from sparseroom.separation import notes, trust
 from sparseroom.separation.free_field.separators import free_field_separator
@@ -23,42 +24,68 @@ from sparseroom.spherical.arrays import SphericalArray
 SURE_POSITION = 0.3  # metres
 
 
-def plan_direct(audio: np.ndarray, setup: Setup, talkers: int | None) -> Plan:
-    """Find and separate the talkers with no model of the room.
+@dataclass(frozen=True, eq=False)
+class DirectRoute:
+    """Finds and separates the talkers with no model of the room. Each step waits to be asked for.
 
-    Args:
+    Attributes:
         audio: ``(channels, samples)`` at 16 kHz, with the channels' faults mended.
         setup: Only the array, the speed of sound and the talkers' height are used.
         talkers: How many there are, or None to count them.
     """
-    array, height = setup.array_model(len(audio)), setup.search.height
-    level = height is not None and places.is_wide(array)
 
-    @cache
-    def dereverberated() -> tuple[np.ndarray, Dereverberator]:
-        dereverberator = Dereverberator.fit(audio)
-        return dereverberator(audio), dereverberator
+    audio: np.ndarray
+    setup: Setup
+    talkers: int | None = None
 
-    def learn(sources: list[int]) -> tuple[Separator, np.ndarray]:
-        chosen = [tracks[n] for n in sources]
-        if isinstance(array, SphericalArray):
-            directions = np.array([track.place for track in chosen])
-            if separator := free_field_separator(audio, array, directions):
-                return separator, separator(audio)
-        guided = GuidedSeparator.fit(*dereverberated(), array, chosen)
-        return guided, guided.from_dry(dereverberated()[0])
+    @cached_property
+    def array(self) -> Array:
+        """The microphones."""
+        return self.setup.array_model(len(self.audio))
 
-    # Many channels tell an onset from an echo without help, and WPE would be slow on them.
-    onsets = Onsets.find(dereverberated()[0] if len(audio) <= MOST_MICS else audio, array)
-    tracks = find_sources(onsets, talkers or 0, height=height)
-    choice = choose_talkers(learn, [track.strength for track in tracks], talkers)
-    kept = [tracks[n] for n in choice.sources]
-    if not kept:
-        return choice.plan([], 0.0, [])
-    found = [describe(array, track.place, level) for track in kept]
-    fit = trust.direct_fit(onsets, np.vstack([track.places for track in kept]))
-    told = diagnose(onsets, kept, fit, setup) + ambiguities(array, found, level)
-    return choice.plan(found, fit, told)
+    @cached_property
+    def dereverberated(self) -> tuple[np.ndarray, Dereverberator]:
+        """The audio after WPE, and the filters that made it."""
+        dereverberator = Dereverberator.fit(self.audio)
+        return dereverberator(self.audio), dereverberator
+
+    @cached_property
+    def onsets(self) -> Onsets:
+        """Many channels tell an onset from an echo without WPE, which would be slow on them."""
+        few = len(self.audio) <= MOST_MICS
+        return Onsets.find(self.dereverberated[0] if few else self.audio, self.array)
+
+    @cached_property
+    def tracks(self) -> list[Track]:
+        """The sources of direct sound, be they people or not."""
+        return find_sources(self.onsets, self.talkers or 0, height=self.setup.search.height)
+
+    @property
+    def clear(self) -> int:
+        """How many of the sources stand out."""
+        return sum(track.strength > CLEAR for track in self.tracks)
+
+    def learn(self, sources: list[int]) -> tuple[Separator, np.ndarray]:
+        """The separator for some of the sources, and their sounds."""
+        tracks = [self.tracks[n] for n in sources]
+        if isinstance(self.array, SphericalArray):
+            directions = np.array([track.place for track in tracks])
+            if separator := free_field_separator(self.audio, self.array, directions):
+                return separator, separator(self.audio)
+        guided = GuidedSeparator.fit(*self.dereverberated, self.array, tracks)
+        return guided, guided.from_dry(self.dereverberated[0])
+
+    def plan(self) -> Plan:
+        """Keep the people among the sources, and judge the result."""
+        choice = choose_talkers(self.learn, [track.strength for track in self.tracks], self.talkers)
+        kept = [self.tracks[n] for n in choice.sources]
+        if not kept:
+            return choice.plan([], 0.0, [])
+        level = self.setup.search.height is not None
+        found = [describe(self.array, track.place, level) for track in kept]
+        fit = trust.direct_fit(self.onsets, np.vstack([track.places for track in kept]))
+        told = diagnose(self.onsets, kept, fit, self.setup) + ambiguities(self.array, found, level)
+        return choice.plan(found, fit, told)
 
 
 def describe(array: Array, place: np.ndarray, level: bool) -> Talker:

@@ -41,8 +41,8 @@ UNPLACED = Note(
     warns=False,
 )
 ROOM_UNUSED = Note(
-    "the echoes do not match [room], so only the direct sound was used; that is usual in a "
-    "furnished room, but a wrong size has the same effect",
+    "the echoes do not match [room] for every talker, so only the direct sound was used; that is "
+    "usual in a furnished room, but a wrong size has the same effect",
     warns=False,
 )
 ROOM_ROUGH = Note("[room] fits well enough to locate, but not to undo its echoes", warns=False)

@@ -54,6 +54,7 @@ class Plan:
         talkers: Those who get a file.
         separator: Recovers them, and any other sources that have to be cancelled.
         outputs: Which of the separator's sources each talker is.
+        heard: How many people the method counted, whatever number it was asked for.
         fit: See :func:`sparseroom.separation.trust.fit`.
         notes: What the user should know.
         details: Fitted values, by name, for the report.
@@ -63,6 +64,7 @@ class Plan:
     talkers: tuple[Talker, ...] = ()
     separator: Separator | None = None
     outputs: tuple[int, ...] = ()
+    heard: int = 0
     fit: float = 0.0
     notes: tuple[Note, ...] = ()
     details: dict[str, float | str] = field(default_factory=dict)

@@ -1,7 +1,7 @@
 """Which sources get a file, with and without a number of talkers from the user."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -22,22 +22,17 @@ Learn = Callable[[list[int]], tuple[Separator, np.ndarray]]
 
 @dataclass(frozen=True, eq=False)
 class Choice:
-    """The sources that get a file, and all that a plan needs to know of them."""
+    """The sources that get a file, and a plan that lacks only their description."""
 
     sources: list[int]
-    separator: Separator | None
-    outputs: list[int]
-    voices: np.ndarray | None
-    notes: tuple[Note, ...]
+    draft: Plan
 
     def plan(
-        self, talkers: list[Talker], fit: float, more: list[Note], **details: float | str
+        self, talkers: list[Talker], fit: float, told: list[Note], **details: float | str
     ) -> Plan:
-        """The plan for these sources, once they have been described and judged."""
-        told = (*more, *self.notes)
-        return Plan(
-            tuple(talkers), self.separator, tuple(self.outputs), fit, told, details, self.voices
-        )
+        """The plan, once the route has described these sources and judged its fit."""
+        told = [*told, *self.draft.notes]
+        return replace(self.draft, talkers=(*talkers,), fit=fit, notes=(*told,), details=details)
 
 
 def choose_talkers(learn: Learn, strengths: Sequence[float], wanted: int | None) -> Choice:
@@ -52,7 +47,7 @@ def choose_talkers(learn: Learn, strengths: Sequence[float], wanted: int | None)
         wanted: The user's number of talkers, if any.
     """
     if not len(strengths):
-        return Choice([], None, [], None, (notes.NOBODY,))
+        return Choice([], Plan(notes=(notes.NOBODY,)))
     sources = list(range(len(strengths)))
     separator, voices = learn(sources)
     kinds = classify(voices, np.less(strengths, SURE).tolist())
@@ -71,7 +66,8 @@ def choose_talkers(learn: Learn, strengths: Sequence[float], wanted: int | None)
     told = [notes.not_speech(len(noises))] * bool(noises) + _about_count(
         len(people), len(kept), wanted
     )
-    return Choice(kept, separator, outputs, voices[outputs], tuple(told))
+    draft = Plan((), separator, tuple(outputs), len(people), notes=(*told,), voices=voices[outputs])
+    return Choice(kept, draft)
 
 
 def distinct(voices: np.ndarray, taken: list[int], others: list[int]) -> list[int]:
