@@ -85,7 +85,9 @@ def test_overwrite_deletes_only_the_voices_that_the_earlier_result_lists(run):
     assert contents("out").get("rest.wav") != b"mine"
 
 
-@pytest.mark.parametrize("name", ["talker_1.wav", "talker_2.wav", "report.html", "result.json"])
+@pytest.mark.parametrize(
+    "name", ["talker_1.wav", "talker_2.wav", "rest.wav", "report.html", "result.json"]
+)
 def test_a_file_of_the_users_is_never_replaced(run, capsys, name):
     Path("out").mkdir()
     Path("out", name).write_text("{}")

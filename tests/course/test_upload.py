@@ -68,7 +68,7 @@ def test_a_recording_gives_map_notes_players_and_downloads(form):
     assert "lie in a plane" in page.text
     archive, report = (b64decode(a["href"].partition(",")[2]) for a in page.select("a[download]"))
     files = ZipFile(BytesIO(archive))
-    assert sorted(files.namelist()) == ["report.html", "result.json", "talker_1.wav"]
+    assert sorted(files.namelist()) == ["report.html", "rest.wav", "result.json", "talker_1.wav"]
     assert files.read("report.html") == report
     assert soundfile.info(BytesIO(files.read("talker_1.wav"))).duration == 2
     (talker,) = json.loads(files.read("result.json"))["talkers"]

@@ -27,6 +27,11 @@ def audio():
     return heard_by(SMALL)
 
 
+def test_a_lone_channel_among_its_copies_is_kept(audio):
+    faults = check_channels(audio[[0, 0, 0]], SMALL[:3])
+    assert faults == ChannelFaults(duplicated=((1, 0), (2, 0)))
+
+
 def test_gains_that_differ_by_a_few_decibels_are_no_fault(audio):
     assert check_channels(audio, SMALL) == ChannelFaults()
 
@@ -39,7 +44,7 @@ def test_each_fault_is_found_and_named_from_one(audio):
     faults = check_channels(faulty, SMALL)
     assert faults == ChannelFaults(dead=(2,), duplicated=((4, 3),), inverted=(0,))
     assert faults.dropped == (2, 4)
-    assert [note.split(",")[0] for note in faults.notes] == [
+    assert [note.text.split(",")[0] for note in faults.notes] == [
         "channel 3 is dead",
         "channel 5 is a copy of channel 4",
         "channel 1 has inverted polarity",

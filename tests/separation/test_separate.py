@@ -86,7 +86,7 @@ def test_a_wrong_room_is_not_believed():
     setup = Setup(array=scene.setup.array, room={"size": [4.1, 3.7, 2.4]})
     result = separate(scene.audio, scene.fs, setup, 2)
     alone = separate(scene.audio, scene.fs, Setup(array=scene.setup.array), 2)
-    assert "do not match [room]" in result.notes[0]
+    assert "do not match [room]" in result.notes[-1] and result.notes[:-1] == alone.notes
     np.testing.assert_allclose(result.signals, alone.signals, atol=1e-4)
 
 

@@ -10,9 +10,6 @@ from sparseroom.experiments.varanasi import baselines
 from sparseroom.experiments.varanasi.scenes import make_scene, pair, scattered
 from sparseroom.geometry import direction
 from sparseroom.metrics import match_directions, score
-from sparseroom.separation.free_field.focus import Focus
-from sparseroom.separation.sphere.locate import locate
-from sparseroom.separation.sphere.plans import STFT, recover_by_wiener, separator
 from sparseroom.spherical.ambisonics import Ambisonics
 from sparseroom.spherical.layouts import em32, fibonacci
 from sparseroom.spherical.rigid import RigidSphere
@@ -31,6 +28,10 @@ def setup_of(array):
 
 def directions_in(result):
     return np.reshape([direction(t.azimuth, t.elevation) for t in result.talkers], (-1, 3))
+
+
+def locate(audio, array):
+    return directions_in(separate(audio, 16000, setup_of(array)))
 
 
 @pytest.fixture(scope="module")
@@ -103,12 +104,13 @@ def test_noise_has_no_talkers(array, method):
 
 
 @pytest.mark.parametrize("talkers", [1, 5])
-def test_a_given_count_is_obeyed_across_digital_silence(talkers):
+def test_a_given_count_is_never_exceeded_across_digital_silence(talkers):
     rng = np.random.default_rng(1)
     scene = make_scene(scattered(2, rng), rng, array=Ambisonics(1), snr=30, seconds=2)
     audio = np.insert(scene.audio, [16000] * 8000, 0, axis=1)
     result = separate(audio, 16000, setup_of(scene.array), talkers)
-    assert result.signals.shape == (talkers, 40000)
+    assert min(talkers, 2) <= len(result.talkers) <= talkers
+    assert result.signals.shape == (len(result.talkers), 40000)
     assert np.isfinite(result.signals).all()
     assert match_directions(scene.directions, directions_in(result)).errors.min() < 4
 
@@ -117,25 +119,3 @@ def test_odl_needs_a_sphere():
     noise = np.random.default_rng(0).standard_normal((4, 16000))
     with pytest.raises(InputError, match="spherical array"):
         separate(noise, 16000, Setup(array={"positions": fibonacci(4)}), method="odl")
-
-
-def test_focus_finds_distances_and_gains():
-    rng, sphere, towards = np.random.default_rng(0), RigidSphere(em32(), 0.1), direction([0, 60])
-    gains = rng.uniform(0.9, 1.1, (32, 1))
-    audio = gains * record(
-        sphere, towards * [[0.6], [1.5]], speech.draw(2, 2, rng), rng=rng, snr=30
-    )
-    focus = Focus.fit(audio, sphere, towards)
-    np.testing.assert_allclose(focus.distances, [0.6, 1.5], rtol=0.21)
-    assert np.std(focus.gains / gains[:, 0]) < 0.02
-
-
-def test_a_sphere_unlike_its_model_is_calibrated():
-    rng, sphere = np.random.default_rng(0), RigidSphere(fibonacci(24), 0.09)
-    scene = make_scene(direction([0, 30, 60]), rng, array=sphere, snr=30, seconds=4)
-    audio = np.array([np.roll(channel, rng.integers(-1, 2)) for channel in scene.audio])
-    A = sphere.steering(STFT.frequencies(16000), scene.directions)
-    trusting = score(scene.dry, recover_by_wiener(audio, A), 16000)
-    learning = score(scene.dry, separator(audio, sphere, scene.directions)[0](audio), 16000)
-    assert learning.sir.mean() > trusting.sir.mean() + 8
-    assert learning.order.tolist() == [0, 1, 2]

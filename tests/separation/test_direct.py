@@ -1,3 +1,5 @@
+"""The route for any array in any room, through its plans and through ``separate``."""
+
 from dataclasses import dataclass
 
 import numpy as np
@@ -5,16 +7,17 @@ import pytest
 from scipy import signal
 from scipy.spatial.transform import Rotation
 
-from sparseroom import speech
+from sparseroom import separate, speech
 from sparseroom.acoustics import arrays
 from sparseroom.acoustics.images import image_sources
 from sparseroom.acoustics.room import Room
 from sparseroom.acoustics.simulate import add_noise, convolve, record
 from sparseroom.experiments.scenes import free_scene
 from sparseroom.geometry import angle_between, direction, distances, unit
+from sparseroom.localisation.track import Track
 from sparseroom.metrics.scoring import score
-from sparseroom.separation.blind.method import plan_blind
-from sparseroom.separation.blind.separator import learn_recover
+from sparseroom.separation.direct import DirectRoute
+from sparseroom.separation.guided import Dereverberator, GuidedSeparator
 from sparseroom.setup import Setup
 from sparseroom.spherical.ambisonics import Ambisonics
 
@@ -34,7 +37,10 @@ class Scene:
     def plan(self, audio=None, *, talkers=None, mics=None):
         setup = Setup(array={"positions": self.mics if mics is None else mics})
         audio = self.audio if audio is None else audio
-        return plan_blind(audio.astype(np.float32), setup, talkers)
+        return DirectRoute(audio.astype(np.float32), setup, talkers).plan()
+
+    def separate(self, audio):
+        return separate(audio, 16000, Setup(array={"positions": self.mics}))
 
     def errors(self, plan):
         found = np.array([direction(t.azimuth, t.elevation) for t in plan.talkers])
@@ -73,7 +79,7 @@ def test_a_small_ring_counts_locates_and_separates(scene, plan):
     assert len(plan.talkers) == 2
     assert scene.errors(plan).max() < 8
     assert all(talker.position is None for talker in plan.talkers)
-    assert len(plan.notes) == 1 and "mirror" in plan.notes[0]
+    assert len(plan.notes) == 1 and "mirror" in plan.notes[0].text
     scores = score(scene.dry, plan.recover(scene.audio), 16000, extra=["stoi"])
     assert scores.sdr.min() > 8 and scores.stoi.min() > 0.8
 
@@ -88,7 +94,7 @@ def test_echoes_are_not_counted_on_two_microphones(seed):
     pair, rng = arrays.line([2.7, 2.1, 1.4], count=2, spacing=0.15), np.random.default_rng(seed)
     alone = free_scene(1, pair, rng, seconds=3, room=Room.from_rt60((5, 4, 2.7), 0.45), snr=30)
     audio = (alone.audio / alone.audio.std()).astype(np.float32)
-    assert len(plan_blind(audio, Setup(array=alone.setup.array), None).talkers) == 1
+    assert len(DirectRoute(audio, Setup(array=alone.setup.array)).plan().talkers) == 1
 
 
 def test_a_block_gives_what_the_whole_recording_gives(scene, plan):
@@ -106,15 +112,16 @@ def test_a_silent_talker_keeps_a_quiet_place_in_the_order(scene, plan):
 def test_swapped_channels_lower_the_fit_and_are_named(scene, plan):
     swapped = scene.plan(scene.audio[[0, 3, 2, 1, 4]], talkers=2)
     assert swapped.fit < plan.fit - 0.15
-    assert "1 and 5, or 2 and 4 were swapped" in swapped.notes[-1]
+    (warning,) = [note.text for note in swapped.notes if note.warns]
+    assert "1 and 5, or 2 and 4 seem swapped" in warning
 
 
 def test_digital_silence_clipping_and_a_narrow_band(scene):
     audio = signal.resample_poly(
         signal.resample_poly(scene.audio.clip(-4, 4), 1, 2, axis=1), 2, 1, axis=1
     )
-    plan = scene.plan(np.pad(audio, [(0, 0), (30000, 0)]))
-    assert len(plan.talkers) == 2 and scene.errors(plan).max() < 12
+    result = scene.separate(np.pad(audio, [(0, 0), (30000, 0)]))
+    assert len(result.talkers) == 2 and scene.errors(result).max() < 12
 
 
 @pytest.mark.parametrize("level", [0, 1])
@@ -124,12 +131,12 @@ def test_silence_and_noise_hold_nobody(scene, level):
 
 
 @pytest.mark.parametrize(("samples", "level", "spread"), [(1, 1, 1), (300, 1, 20), (4000, 0, 1)])
-def test_a_given_count_is_honoured_on_any_scrap(scene, samples, level, spread):
+def test_a_given_count_gives_bounded_voices_on_any_scrap(scene, samples, level, spread):
     audio = level * scene.audio[:, 20000 : 20000 + samples]
     plan = scene.plan(audio, talkers=3, mics=spread * RING)
     voices = plan.recover(audio)
-    assert len(plan.talkers) == 3 and 0 <= plan.fit <= 1
-    assert voices.shape == (3, samples) and abs(voices).max() < 100
+    assert 1 <= len(plan.talkers) <= 3 and 0 <= plan.fit <= 1
+    assert voices.shape == (len(plan.talkers), samples) and abs(voices).max() < 100
 
 
 def test_a_tilted_ring_far_from_the_origin():
@@ -150,18 +157,19 @@ def test_a_wide_array_gives_positions_and_finds_an_inverted_channel():
     mics = np.random.default_rng(2).uniform([0.5, 0.5, 0.5], [5.5, 4.5, 2.5], (6, 3))
     scene = simulate(mics, [20, 170], seconds=3)
     scene.audio[4] *= -1
-    plan = scene.plan()
-    assert len(plan.talkers) == 2 and plan.inverted == (4,) and plan.notes == ()
-    assert distances([t.position for t in plan.talkers], scene.sources).min(axis=0).max() < 0.05
-    assert score(scene.dry, plan.recover(scene.audio), 16000).sir.min() > 15
+    result = scene.separate(scene.audio)
+    (note,) = result.notes
+    assert len(result.talkers) == 2 and "channel 5 has inverted polarity" in note
+    assert distances(result.positions, scene.sources).min(axis=0).max() < 0.05
+    assert score(scene.dry, result.signals, 16000).sir.min() > 15
 
 
 def test_many_microphones_are_thinned():
     mics = CENTRE + np.random.default_rng(3).uniform(-0.1, 0.1, (24, 3))
     scene = simulate(mics, [300], seconds=1.5, elevation=-20)
-    plan = scene.plan()
-    assert len(plan.talkers) == 1 and scene.errors(plan).max() < 3
-    assert plan.recover(scene.audio).shape == (1, 24000)
+    result = scene.separate(scene.audio)
+    assert len(result.talkers) == 1 and scene.errors(result).max() < 3
+    assert result.signals.shape == (1, 24000)
 
 
 def test_known_directions_separate_ambisonics_in_a_room():
@@ -174,5 +182,7 @@ def test_known_directions_separate_ambisonics_in_a_room():
         np.add.at(responses[:, k].T, np.rint(paths / 343 * 16000).astype(int), arrivals.T)
     dry = speech.draw(2, 4, rng)
     audio = add_noise(convolve(responses, dry), 25, rng).astype(np.float32)
-    voices = learn_recover(audio, array, rays)(audio)
+    dereverberator = Dereverberator.fit(audio)
+    tracks = [Track.seated(ray, np.ones(1, bool)) for ray in rays]
+    voices = GuidedSeparator.fit(dereverberator(audio), dereverberator, array, tracks)(audio)
     assert min(score(d[None], v[None], 16000).sdr[0] for d, v in zip(dry, voices, strict=True)) > 10

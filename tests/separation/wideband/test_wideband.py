@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from sparseroom.acoustics import Room
-from sparseroom.separation.wideband.band import descend
 from sparseroom.acoustics.model import RoomModel
+from sparseroom.separation.wideband.band import descend
 from sparseroom.separation.wideband.slices import Slices
 
 

@@ -1,0 +1,33 @@
+import numpy as np
+import pytest
+
+from sparseroom.geometry import direction, unit
+from sparseroom.localisation import atoms
+from sparseroom.metrics import match_directions
+from sparseroom.spatial import least_squares
+
+DIRECTIONS = direction([10, 40, 200], [0, 20, -50])
+
+
+def normal(rng, *shape):
+    return rng.standard_normal(shape) + 1j * rng.standard_normal(shape)
+
+
+@pytest.mark.parametrize("talkers", [1, 2, 3])
+def test_atoms_of_any_phase_are_counted_and_located(talkers):
+    rng = np.random.default_rng(talkers)
+    waves = np.repeat(atoms.plane_waves(4, DIRECTIONS[:talkers]), 20, axis=1)
+    waves = waves * np.exp(2j * np.pi * rng.random(20 * talkers)) + 0.03 * normal(rng, *waves.shape)
+    learned = unit(np.hstack([waves, normal(rng, 25, 40)]), axis=0)
+    assert atoms.count(learned) == talkers
+    found = atoms.directions_of(atoms.cluster(atoms.screen(learned), talkers)[0])
+    assert match_directions(DIRECTIONS[:talkers], found).errors.max() < 1
+    assert atoms.count(learned[:, -40:]) == 0
+
+
+def test_gram_schmidt_leaks_by_the_inner_product():
+    A = atoms.plane_waves(6, direction([0, 20]))[None]
+    np.testing.assert_allclose(least_squares(A, A, ridge=0)[0], np.eye(2), atol=1e-12)
+    gains = least_squares(atoms.gram_schmidt(A), A, ridge=0)[0]
+    np.testing.assert_allclose(gains[0], [1, np.vdot(A[0, :, 0], A[0, :, 1])], atol=1e-12)
+    assert abs(gains[0, 1]) > 0.3
