@@ -19,7 +19,7 @@ from sparseroom.stft import Stft
 HOP = 128  # samples from one frame to the next
 BAND = (300.0, 7000.0)  # Hz: below, rooms hum; above, converters' filters differ
 ONSET_SHARE = 0.25  # of each bin's frames, at most; this bounds the work
-ABOVE_NOISE = 4.0  # steady noise, once smoothed, hardly ever exceeds its lowest tenth by this much
+NOISE_SWING = 6.0  # over √channels: how far steady noise, smoothed, exceeds its lowest tenth
 LEAST_RISE = 2.0  # an onset doubles the power, so the new sound is at least as strong as the old
 PRIOR_ONSETS = 2  # that the direct wave counts for, in a transfer function
 MOMENT = 5  # frames, or 40 ms
@@ -62,7 +62,7 @@ class Onsets:
             spectra /= levels.mean(axis=0)[:, None]
         filled = levels.mean(axis=1) >= 1e-4 * levels.mean(axis=1).max()  # not cut by a resampler
 
-        rise = rises(np.vecdot(spectra.mT, spectra.mT).real) * filled[:, None]
+        rise = rises(np.vecdot(spectra.mT, spectra.mT).real, array.channels) * filled[:, None]
         frames = np.argsort(-rise, axis=1)[:, : int(np.ceil(ONSET_SHARE * rise.shape[1]))]
         heard = np.take_along_axis(rise, frames, axis=1) > LEAST_RISE
         points = np.take_along_axis(spectra, frames[:, None], axis=2) * heard[:, None]
@@ -120,11 +120,11 @@ class Onsets:
         )
 
 
-def rises(now: np.ndarray) -> np.ndarray:
+def rises(now: np.ndarray, channels: int = 4) -> np.ndarray:
     """Powers ``(bins, frames)`` over the mean of those just before; 0 if lost in noise."""
     before = np.zeros_like(now)
     for t in range(2, now.shape[1]):  # the frame before overlaps this one too much to count
         before[:, t] = 0.8 * before[:, t - 1] + 0.2 * now[:, t - 2]
     smooth = ndimage.uniform_filter(now, (5, 9))
-    noise = ABOVE_NOISE * np.quantile(smooth, 0.1, axis=1, keepdims=True)
+    noise = (1 + NOISE_SWING / np.sqrt(channels)) * np.quantile(smooth, 0.1, axis=1, keepdims=True)
     return now / (before + noise + TINY) * (smooth > noise)

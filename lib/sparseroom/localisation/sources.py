@@ -7,7 +7,6 @@ that the earlier sources explain.
 """
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 
@@ -133,12 +132,12 @@ def refine(
 def polish(onsets: Onsets, tracks: list[Track], level: bool) -> list[Track]:
     """Refine each source's usual place, now that its neighbours can claim their own onsets."""
     places = np.reshape([track.place for track in tracks], (-1, 3))
-    polished = []
-    for n, track in enumerate(tracks):
-        others = np.delete(places, n, axis=0)
-        rivals = 1 + onsets.ratios(onsets.waves(others)).sum(axis=1) if len(others) else np.ones(1)
-        usual = (track.places == track.place).all(axis=1)
-        frames = ~track.heard | usual[track.where]  # not those at its other places
-        places[n] = refine(onsets, places[n], frames, rivals, level, steps=(0.01, 0.005, 0.002))
-        polished.append(replace(track, places=np.where(usual[:, None], places[n], track.places)))
-    return polished
+    for _ in range(2 if len(tracks) > 1 else len(tracks)):
+        leader = onsets.evidence(places).argmax(axis=1)
+        for n, track in enumerate(tracks):
+            rivals = onsets.ratios(onsets.waves(places))
+            rivals = 1 + np.delete(rivals, n, axis=1).sum(axis=1)
+            elsewhere = track.heard & (track.places[track.where] != track.place).any(axis=1)
+            frames = (leader == n) & ~elsewhere
+            places[n] = refine(onsets, places[n], frames, rivals, level, steps=(0.008, 0.002))
+    return [track.moved(place) for track, place in zip(tracks, places, strict=True)]

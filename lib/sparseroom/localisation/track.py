@@ -1,6 +1,6 @@
 """A source of sound over time."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -37,6 +37,11 @@ class Track:
     def place(self) -> np.ndarray:
         """Where it is heard from most."""
         return self.places[np.bincount(self.where[self.heard], minlength=1).argmax()]
+
+    def moved(self, place: np.ndarray) -> Self:
+        """The same source, with its usual place corrected."""
+        usual = (self.places == self.place).all(axis=1, keepdims=True)
+        return replace(self, places=np.where(usual, place, self.places))
 
     def joined(self, other: "Track") -> Self:
         """This source with another's places, which take over in the frames that they are heard."""

@@ -3,20 +3,19 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse.csgraph import connected_components
 
-from sparseroom.geometry import SPEED_OF_SOUND, distances, unit
+from sparseroom.arrays import OpenArray
+from sparseroom.geometry import unit
 from sparseroom.limits import FS
 from sparseroom.separation import notes
 from sparseroom.separation.notes import Note
-from sparseroom.spatial import gcc_phat
-from sparseroom.spatial.covariance import TINY, power
+from sparseroom.separation.polarity import inverted_channels
+from sparseroom.spatial.covariance import power
 from sparseroom.stft import Stft
 
 DEAD_LEVEL = 10 ** (-35 / 20)  # of a typical channel; gains and distances differ by far less
 COPY_RESIDUAL = 1e-5  # the share of its power that a copy may have to itself, through rounding
 FOLLOWS = 0.2  # the least correlation of envelopes; in one room it is over 0.5, and by chance 0
-SURE_SKEW = 0.2  # measured on simulated and true recordings: sound pairs stay above it
 
 
 @dataclass(frozen=True)
@@ -52,7 +51,9 @@ class ChannelFaults:
         return (*map(notes.left_out, self.losses), *map(notes.inverted, self.inverted))
 
 
-def check_channels(audio: np.ndarray, mics: np.ndarray | None) -> ChannelFaults:
+def check_channels(
+    audio: np.ndarray, mics: np.ndarray | None, height: float | None = None
+) -> ChannelFaults:
     """Find dead, noisy, duplicated and inverted channels.
 
     Args:
@@ -60,6 +61,7 @@ def check_channels(audio: np.ndarray, mics: np.ndarray | None) -> ChannelFaults:
         mics: ``(channels, 3)`` in metres, or None for Ambisonics. There a sound from a plane of
             symmetry rightly silences, repeats or inverts channels, so only the first, which
             hears every direction, is checked.
+        height: Of the talkers' mouths, if it is known.
     """
     levels = audio.std(axis=1)
     if not levels.any():
@@ -76,7 +78,9 @@ def check_channels(audio: np.ndarray, mics: np.ndarray | None) -> ChannelFaults:
         dead=tuple(np.flatnonzero(is_dead).tolist()),
         noisy=tuple(distinct[is_noisy].tolist()),
         duplicated=tuple(duplicated),
-        inverted=tuple(kept[_opposed(audio[kept], mics[kept])].tolist()),
+        inverted=tuple(
+            kept[inverted_channels(audio[kept], OpenArray(mics[kept]), height)].tolist()
+        ),
     )
 
 
@@ -101,37 +105,4 @@ def _unrelated(audio: np.ndarray) -> np.ndarray:
         np.reshape([b - b.mean(axis=1, keepdims=True) for b in bands], (len(audio), -1))
     )
     likeness = (envelopes @ envelopes.T - np.eye(len(audio))).max(axis=1)
-    return likeness < FOLLOWS * (likeness.max() > 3 * FOLLOWS)
-
-
-def _opposed(audio: np.ndarray, mics: np.ndarray) -> np.ndarray:
-    """Which channels disagree in sign with most of those near them.
-
-    Every path from a talker, direct or reflected, puts a peak in a pair's cross-correlation. If one
-    of the two is inverted the peaks are troughs, and the correlation is skewed the other way.
-    """
-    crossing = int(distances(mics, mics).max() / SPEED_OF_SOUND * FS) + 1  # samples
-    segments = _rising_segments(audio, max(1024, 4 * crossing))
-    nearest = np.argsort(distances(mics, mics), axis=1)[:, 1:4]
-    skews = np.zeros((len(audio), len(audio)))
-    for m, n in {(min(m, n), max(m, n)) for m, row in enumerate(nearest) for n in row}:
-        cubes = gcc_phat(segments[[m, n]], max(crossing, 32), band=0.75, upsampling=2) ** 3
-        skews[m, n] = skews[n, m] = cubes.sum() / (abs(cubes).sum() + TINY)
-    skews *= abs(skews) > max(SURE_SKEW, 1 / np.sqrt(segments.shape[1]))
-
-    opposed = np.zeros(len(audio), bool)
-    count, labels = connected_components(skews != 0)
-    for group in (np.flatnonzero(labels == label) for label in range(count)):
-        # The skews have the signs of s sᵀ, so the polarities s are those of the first eigenvector.
-        leading = np.linalg.eigh(skews[np.ix_(group, group)])[1][:, -1]
-        against_first = leading * leading[0] < 0
-        opposed[group] = against_first ^ (against_first.mean() > 0.5)
-    return opposed
-
-
-def _rising_segments(audio: np.ndarray, size: int) -> np.ndarray:
-    """``(channels, segments, size)``: those that most exceed the one before: few echoes."""
-    segments = np.pad(audio, [(0, 0), (0, -audio.shape[1] % size)]).reshape(len(audio), -1, size)
-    energy = sum(np.sum(np.diff(channel) ** 2, axis=1) for channel in segments)
-    rise = energy / (np.roll(energy, 1) + 0.01 * np.mean(energy) + TINY)
-    return segments[:, np.argsort(-rise)[:32]]
+    return (likeness < FOLLOWS) & (likeness.max() > 3 * FOLLOWS)

@@ -83,7 +83,8 @@ class DirectRoute:
             return choice.plan([], 0.0, [])
         level = self.setup.search.height is not None
         found = [describe(self.array, track.place, level) for track in kept]
-        fit = trust.direct_fit(self.onsets, np.vstack([track.places for track in kept]))
+        known = np.vstack([self.tracks[n].places for n in choice.sources + choice.noises])
+        fit = trust.direct_fit(self.onsets, known)
         told = diagnose(self.onsets, kept, fit, self.setup) + ambiguities(self.array, found, level)
         return choice.plan(found, fit, told)
 

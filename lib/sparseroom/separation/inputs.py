@@ -44,7 +44,9 @@ class Inputs:
 def choose_inputs(studied: Survey, setup: Setup, *, thinned: bool) -> Inputs:
     """Leave out the faulty channels, and if ``thinned``, all but a few of a large open array."""
     audio = studied.audio
-    faults = check_channels(audio, None if setup.array.ambisonics else setup.mics)
+    faults = check_channels(
+        audio, None if setup.array.ambisonics else setup.mics, setup.search.height
+    )
     kept, told = np.setdiff1d(np.arange(len(audio)), faults.dropped), faults.notes
     if faults.dropped and (setup.array.ambisonics or len(kept) < 2):
         cause = "; ".join(faults.losses)

@@ -14,7 +14,10 @@ from sparseroom.separation.notes import Note
 from sparseroom.separation.plan import Plan, Separator, Talker
 from sparseroom.spatial.covariance import TINY, power
 
-SAME_VOICE = 0.25  # of a voice's power that another explains; two people's share under 0.1
+# Shares of one voice's power that another explains. Two people's files share 0.1 or less, and up
+# to 0.5 if there are too few microphones to part them.
+SAME_VOICE = 0.6
+SHARED_VOICE = 0.25  # too much for a source that does not stand out
 
 # From the numbers of some sources to their separator, and their sounds in the audio studied.
 Learn = Callable[[list[int]], tuple[Separator, np.ndarray]]
@@ -22,9 +25,10 @@ Learn = Callable[[list[int]], tuple[Separator, np.ndarray]]
 
 @dataclass(frozen=True, eq=False)
 class Choice:
-    """The sources that get a file, and a plan that lacks only their description."""
+    """The sources that get a file, the noises, and a plan that lacks only their description."""
 
     sources: list[int]
+    noises: list[int]
     draft: Plan
 
     def plan(
@@ -47,14 +51,16 @@ def choose_talkers(learn: Learn, strengths: Sequence[float], wanted: int | None)
         wanted: The user's number of talkers, if any.
     """
     if not len(strengths):
-        return Choice([], Plan(notes=(notes.NOBODY,)))
+        return Choice([], [], Plan(notes=(notes.NOBODY,)))
     sources = list(range(len(strengths)))
     separator, voices = learn(sources)
     kinds = classify(voices, np.less(strengths, SURE).tolist())
     people = [n for n in sources if kinds[n] is Kind.TALKER and strengths[n] > CLEAR]
     others = sorted(set(sources) - set(people), key=lambda n: (kinds[n] is not Kind.TALKER, n))
-    missing = max((wanted or 0) - len(people), 0)
-    fillers = distinct(voices, people, others)[:missing] if missing else []
+    limits = np.where(np.greater(strengths, CLEAR), SAME_VOICE, SHARED_VOICE)
+    unique = distinct(voices, people + others, limits)
+    people = [n for n in people if n in unique]
+    fillers = [n for n in others if n in unique][: max((wanted or 0) - len(people), 0)]
     noises = [
         n for n in others if kinds[n] is Kind.NOISE and strengths[n] > CLEAR and n not in fillers
     ]
@@ -67,20 +73,20 @@ def choose_talkers(learn: Learn, strengths: Sequence[float], wanted: int | None)
         len(people), len(kept), wanted
     )
     draft = Plan((), separator, tuple(outputs), len(people), notes=(*told,), voices=voices[outputs])
-    return Choice(kept, draft)
+    return Choice(kept, noises, draft)
 
 
-def distinct(voices: np.ndarray, taken: list[int], others: list[int]) -> list[int]:
-    """Those of the other voices, in order, that are not coherent with one that is taken."""
+def distinct(voices: np.ndarray, order: list[int], limits: np.ndarray) -> list[int]:
+    """The voices, in order, whose coherence with each one kept before is under their limit."""
     spectra = STFT.forward(voices)
     coherence = power(unit(spectra) @ unit(spectra).conj().mT)  # (bins, voices, voices)
     powers = np.vecdot(spectra, spectra).real
     explained = np.einsum("fn,fnm->nm", powers / (powers.sum(axis=0) + TINY), coherence)
-    new: list[int] = []
-    for n in others:
-        if np.maximum(explained, explained.T)[n, taken + new].max(initial=0) < SAME_VOICE:
-            new.append(n)
-    return new
+    kept: list[int] = []
+    for n in order:
+        if np.maximum(explained, explained.T)[n, kept].max(initial=0) < limits[n]:
+            kept.append(n)
+    return kept
 
 
 def _about_count(heard: int, kept: int, wanted: int | None) -> list[Note]:

@@ -11,6 +11,7 @@ from sparseroom.localisation.echoes.locate import Located, locate
 from sparseroom.localisation.echoes.observations import Observations
 from sparseroom.localisation.echoes.search import thinned
 from sparseroom.localisation.echoes.settle import settle
+from sparseroom.localisation.sources import SURE
 from sparseroom.localisation.track import Track
 from sparseroom.separation import notes, trust
 from sparseroom.separation.blocks import in_one_go
@@ -35,7 +36,7 @@ def plan_in_room(audio: np.ndarray, setup: Setup, talkers: int | None) -> Plan |
     if len(heard.below(1000).bins) < 32:  # a hum or a whistle, not speech
         return None
     located, told = locate(heard, stated, talkers, height, cells), []
-    if not located.sure:
+    if not len(located.positions):
         return None
     if pair := likeliest_swap(thinned(heard, trust.HIGHEST), located.model, located.positions):
         mics = stated.mics.copy()
@@ -53,12 +54,15 @@ def plan_in_room(audio: np.ndarray, setup: Setup, talkers: int | None) -> Plan |
         separator = WidebandSeparator(model, positions[sources])
         return separator, in_one_go(separator, audio)
 
-    confirmed = np.arange(len(positions)) < located.sure
-    choice = choose_talkers(learn, confirmed.astype(float).tolist(), talkers)
+    # A source that the echoes confirm stands out, though one that adds little may be a ghost.
+    strengths = np.maximum(located.gains / located.gains.max(), SURE / 2) * (located.gains > 0)
+    choice = choose_talkers(learn, strengths.tolist(), talkers)
     kept = positions[choice.sources]
-    fit = room_fit(heard, model, kept)
+    fit = room_fit(heard, model, positions[choice.sources + choice.noises])
     told += mirror_planes(stated, height) + [notes.ROOM_ROUGH] * rough
-    told += [notes.poor_fit(fit)] * (len(kept) > 0 and fit < trust.POOR_FIT)
+    told += [notes.poor_fit(fit)] * (
+        len(kept) > 0 and fit < (ROUGH_FIT if rough else trust.POOR_FIT)
+    )
     return choice.plan(
         [Talker.at(position, setup.mics) for position in kept],
         fit,

@@ -19,14 +19,16 @@ from sparseroom.stft import Stft
 HIGHEST = 4000.0  # Hz; above it, the microphones' own housings bend the waves
 POOR_FIT = 0.3  # sound setups stay above it, on true recordings too
 SWAP_GAIN = 0.03  # in match; with the channels in order, every swap lowers it
-LEVEL_ERROR = 0.9  # dB by which an Ambisonic microphone's first order may differ from its zeroth
+ALIKE = 0.6  # arrays of the stated size stay under 0.45, on true recordings too
+LEVEL_ERROR = 0.7  # dB between the first order and the zeroth, if gains are up to 1 dB out
 
 
 def fit(points: np.ndarray, waves: np.ndarray) -> float:
     """How well the recording matches what the setup predicts for the talkers, from 0 to 1.
 
     The match of a point u with the best of the talkers' waves a is ``|aᴴu|²``, and by chance 1/M.
-    A wrong setup lowers the mean match, and so do a missing talker, noise and unmodelled echoes.
+    A wrong setup lowers the mean match, and so do a talker with no file, diffuse noise and echoes.
+    A noise that has been located and cancelled does not.
 
     Args:
         points: Unit vectors ``(bins, M, points)``, where speech is strong. Zeros are passed over.
@@ -85,7 +87,9 @@ def likelier_conventions(onsets: Onsets, stated: Ambisonics) -> list[str]:
 
     def cost(convention: str) -> float:
         w, y, z, x = np.linalg.inv(Ambisonics(1, convention).from_harmonics) ** 2 @ powers
-        return (10 * np.log10((x + y + z) / (3 * w)) / LEVEL_ERROR) ** 2 / 2 + 4 * z / (x + y + z)
+        return (10 * np.log10((x + y + z) / (3 * w)) / LEVEL_ERROR) ** 2 / 2 + 10 * min(
+            z / (x + y + z), 0.45
+        )
 
     ranked = sorted(["ambix", "n3d", "fuma"], key=cost)
     if ranked[0] == stated.convention or not onsets.points.any():
@@ -102,10 +106,10 @@ def sounds_smaller(audio: np.ndarray, array: OpenArray) -> bool:
     nearly every point at such frequencies, pauses included, they cannot be so far apart.
     """
     spacing = np.median(distances(array.mics, array.mics)[np.triu_indices(array.channels, 1)])
-    lowest, stft = max(array.speed_of_sound / (3 * spacing), 100), Stft(512)
-    band = (stft.frequencies(FS) > lowest) & (stft.frequencies(FS) < 2 * lowest)
+    lowest, stft = max(array.speed_of_sound / (3 * spacing), 150), Stft(512)
+    band = (stft.frequencies(FS) > lowest) & (stft.frequencies(FS) < 2 * lowest + 200)
     if not band.any():
         return False
     spectra = unit(analyse(stft, audio, band))  # evens out the gains
     alike = power(unit(spectra, axis=1).sum(axis=1)) / array.channels
-    return bool(np.quantile(alike, 0.25) > 0.85)
+    return bool(np.quantile(alike, 0.25) > ALIKE)

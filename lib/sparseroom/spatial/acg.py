@@ -11,8 +11,8 @@ def likelihood_ratio(products: np.ndarray, channels: int) -> np.ndarray:
     """How much likelier a point is from a source than from noise: ``(1 - κ) / (1 - κ|aᴴu|²)ᴹ``.
 
     The direction u of a Gaussian vector with covariance C has the density
-    ``1 / (det C (uᴴC⁻¹u)ᴹ)`` (Kent, 1997). White noise has C = I, and a source with the unit
-    steering vector a has ``C⁻¹ = I - κ a aᴴ``, where κ is 0.85.
+    ``1 / (det C (uᴴC⁻¹u)ᴹ)`` (Ito, Araki and Nakatani, 2016). White noise has C = I, and a source
+    with the unit steering vector a has ``C⁻¹ = I - κ a aᴴ``, where κ is 0.85.
 
     Args:
         products: aᴴu, in any shape.

@@ -78,9 +78,11 @@ def diffuse_whitener(diffuse: np.ndarray) -> np.ndarray:
     """Matrices W with ``W (Γ + εI) Wᴴ = I``, for diffuse sound's covariance Γ ``(bins, M, M)``.
 
     A small array hears reverberation as nearly the same at every microphone, just as it hears a
-    talker at broadside. Once whitened, reverberation favours no direction.
+    talker at broadside. Once whitened, reverberation favours no direction. Whitening also
+    magnifies the errors of the array's model, and more so with many channels, so ε grows with them.
     """
-    return np.linalg.inv(np.linalg.cholesky(loaded(diffuse, SENSOR_NOISE))).astype(np.complex64)
+    share = SENSOR_NOISE * max(diffuse.shape[-1] / 12, 1) ** 2
+    return np.linalg.inv(np.linalg.cholesky(loaded(diffuse, share))).astype(np.complex64)
 
 
 def principal_components(spectra: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:

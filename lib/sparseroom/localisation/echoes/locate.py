@@ -24,10 +24,16 @@ SURE = 6.5  # standard errors; the best of thousands of wrong places reaches abo
 
 
 class Located(NamedTuple):
-    """Positions ``(talkers, 3)``, how many of them the echoes confirm, and the model so far."""
+    """What the search found.
+
+    Attributes:
+        positions: ``(talkers, 3)``.
+        gains: What each added to the log likelihood, or 0 if the echoes did not confirm it.
+        model: The room, as fitted so far.
+    """
 
     positions: np.ndarray
-    sure: int
+    gains: np.ndarray
     model: RoomModel
 
 
@@ -53,7 +59,7 @@ def locate(
     axes, wide = 3 if height is None else 2, thinned(heard, 6000, 512)
     bass = thinned(heard, 1500, 512)  # in heavy noise, only this band holds any speech
     lattice = cache(lambda: Lattice.over(heard, model, height))
-    found, sure = np.zeros((0, 3)), 0
+    found, added = np.zeros((0, 3)), []
 
     def is_sure(candidate: Candidate) -> bool:
         tests = (support(band, candidate.model, candidate.position, found) for band in (wide, bass))
@@ -77,19 +83,16 @@ def locate(
 
     while len(found) < MOST_TALKERS:
         candidate, confirmed = one_more()
-        if not confirmed and not (sure and len(found) < (talkers or 0)):
+        if not confirmed and not (len(found) and len(found) < (talkers or 0)):
             break
-        found, model, sure = (
-            np.vstack([found, candidate.position]),
-            candidate.model,
-            sure + confirmed,
-        )
+        found, model = np.vstack([found, candidate.position]), candidate.model
+        added.append(candidate.gain * confirmed)
         if len(found) == 1:  # one talker is enough to show a wrong gain or absorption
             rough = thinned(heard, 4000)
             fitted = fit_absorption(rough, fit_gains(rough, model, found), found)
             # One talker's view of the gains is rough, so go only half way.
             model = replace(fitted, gains=np.sqrt(fitted.gains))
-    return Located(found, sure, model)
+    return Located(found, np.array(added), model)
 
 
 def best_cell(
