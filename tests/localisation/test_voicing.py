@@ -6,9 +6,14 @@ from scipy import signal
 
 from sparseroom import speech
 from sparseroom.localisation.counter import Kind, classify
+from sparseroom.localisation.track import Track
 from sparseroom.localisation.voicing import PITCHES, Voicing
 
 TIMES = np.arange(4 * 16000) / 16000
+
+
+def tracks(*strengths):
+    return [Track.seated([2, 0, 0], strength=strength) for strength in strengths]
 
 
 def white(rng):
@@ -34,7 +39,7 @@ def knocks(rng):
 def test_every_talker_is_voiced_for_a_good_share_of_the_time(name):
     voice = speech.talkers([name], 8)
     assert 0.25 < Voicing.of(voice[0]).voiced.mean() < 0.95
-    assert classify(voice, [False]) == [Kind.TALKER]
+    assert classify(voice, tracks(1)) == [Kind.TALKER]
 
 
 def test_the_pitch_of_a_gliding_vowel_is_followed():
@@ -51,14 +56,14 @@ def test_the_pitch_of_a_gliding_vowel_is_followed():
 def test_other_sounds_are_not_speech(sound):
     noise = sound(np.random.default_rng(0))
     assert Voicing.of(noise).voiced.mean() < 0.02
-    assert classify(noise[None], [False]) == [Kind.NOISE]
+    assert classify(noise[None], tracks(1)) == [Kind.NOISE]
 
 
-@pytest.mark.parametrize("doubtful", [False, True])
-def test_talkers_an_echo_and_a_noise_are_told_apart(doubtful):
+@pytest.mark.parametrize("strength", [1.0, 0.1])
+def test_talkers_an_echo_and_a_noise_are_told_apart(strength):
     rng = np.random.default_rng(0)
     first, second = speech.draw(2, 4, rng)
     echo = 0.4 * np.roll(first, 160)
     sounds = np.array([echo, first, white(rng), 0.5 * second])
-    kinds = classify(sounds, [doubtful, False, doubtful, doubtful])
+    kinds = classify(sounds, tracks(strength, 1, strength, strength))
     assert kinds == [Kind.ECHO, Kind.TALKER, Kind.NOISE, Kind.TALKER]

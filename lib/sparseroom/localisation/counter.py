@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from enum import Enum
 
 import numpy as np
-from scipy import ndimage
 
-from sparseroom.localisation.voicing import FRAME_SECONDS, VOWEL, Voicing, loudness
+from sparseroom.localisation.track import Track
+from sparseroom.localisation.voicing import FRAME_SECONDS, Voicing, loudness
 from sparseroom.parallel import in_threads
 from sparseroom.spatial.covariance import TINY
 
@@ -22,27 +22,28 @@ class Kind(Enum):
     NOISE = "no speech"
 
 
-def classify(sounds: np.ndarray, doubtful: Sequence[bool]) -> list[Kind]:
+def classify(sounds: np.ndarray, tracks: Sequence[Track]) -> list[Kind]:
     """What each of the separated sources ``(sources, samples)`` is.
 
     A voiced frame is a source's own if it is the strongest on those harmonics. An echo may be so
-    too, as its talker fades. So a source whose direction is ``doubtful`` must also have a pitch
-    that the others lack. The source with the least speech of its own is struck out while it has
-    too little, and what it held of another's voice then counts for that other.
+    too, as its talker fades, and so may a hum. Frames that could be either count only as far as
+    the source's direction stands out: by the square of its track's ``strength``.
+    The source with the least speech of its own is struck out while it has too little, and what it
+    held of another's voice then counts for that other.
     """
     sources = list(in_threads(Voicing.of, sounds))
-    levels = np.array([loudness(source.spectrogram) for source in sources])
+    spectrograms = np.array([source.spectrogram for source in sources])
+    levels = np.array([*map(loudness, spectrograms)])
     seconds = audibility(levels, np.array([source.voiced for source in sources]))
+    # A faint talker who goes on talking is no passer-by, and after a second counts in full.
+    seconds = np.maximum(seconds, FRAME_SECONDS * np.minimum([[t.seconds] for t in tracks], 1))
 
     def own_speech(n: int) -> float:
-        others = [sources[m] for m in talkers if m != n]
-        own = sources[n].stronger_than(
-            np.max([0 * sources[n].spectrogram, *(o.spectrogram for o in others)], axis=0)
-        )
-        for other in others if doubtful[n] else ():
-            own &= sources[n].unlike(other)
-        # Speech comes in syllables, so a long hum counts for no more than one vowel.
-        return float(seconds[n] @ (own & ~ndimage.minimum_filter1d(own, VOWEL + 1)))
+        others = [m for m in talkers if m != n]
+        own = sources[n].stronger_than(spectrograms[others].max(axis=0, initial=0))
+        apart = own & np.all([sources[n].no_echo_of(sources[m]) for m in others], axis=0)
+        sure = min(tracks[n].strength, 1) ** 2
+        return float(seconds[n] @ (sure * own + (1 - sure) * sources[n].without_hums(apart)))
 
     talkers = list(range(len(sources)))
     while talkers and min(speech := [*map(own_speech, talkers)]) < LEAST_SPEECH:
@@ -55,8 +56,8 @@ def classify(sounds: np.ndarray, doubtful: Sequence[bool]) -> list[Kind]:
 def audibility(levels: np.ndarray, voiced: np.ndarray) -> np.ndarray:
     """The seconds that each frame of ``(sources, frames)`` counts for.
 
-    A passer-by's faint word is background, but a faint talker who goes on talking is not. So a
-    frame counts in full at the level of the loudest talker's vowels, and a third at 20 dB down.
+    A passer-by's faint word is background. So a frame counts in full at the level of the loudest
+    talker's vowels, and a third at 20 dB down.
     """
     vowels = [np.quantile(a[b], 0.75) for a, b in zip(levels, voiced, strict=True) if b.sum() > 5]
     return FRAME_SECONDS * np.minimum(levels / (max(vowels, default=0) + TINY), 1) ** 0.25

@@ -8,7 +8,7 @@ from scipy import ndimage
 
 from sparseroom.arrays import Array, OpenArray
 from sparseroom.geometry import unit
-from sparseroom.limits import FS
+from sparseroom.limits import FS, MOST_MICS
 from sparseroom.localisation.places import is_wide
 from sparseroom.parallel import in_threads
 from sparseroom.spatial import diffuse_whitener, likelihood_ratio, relative_transfer_functions
@@ -19,7 +19,7 @@ from sparseroom.stft import Stft
 HOP = 128  # samples from one frame to the next
 BAND = (300.0, 7000.0)  # Hz: below, rooms hum; above, converters' filters differ
 ONSET_SHARE = 0.25  # of each bin's frames, at most; this bounds the work
-NOISE_SWING = 6.0  # over √channels: how far steady noise, smoothed, exceeds its lowest tenth
+NOISE_SWING = 3.0  # times its lowest tenth, by which steady noise hardly ever exceeds that
 LEAST_RISE = 2.0  # an onset doubles the power, so the new sound is at least as strong as the old
 PRIOR_ONSETS = 2  # that the direct wave counts for, in a transfer function
 MOMENT = 5  # frames, or 40 ms
@@ -120,11 +120,12 @@ class Onsets:
         )
 
 
-def rises(now: np.ndarray, channels: int = 4) -> np.ndarray:
+def rises(now: np.ndarray, channels: int = 1) -> np.ndarray:
     """Powers ``(bins, frames)`` over the mean of those just before; 0 if lost in noise."""
     before = np.zeros_like(now)
     for t in range(2, now.shape[1]):  # the frame before overlaps this one too much to count
         before[:, t] = 0.8 * before[:, t - 1] + 0.2 * now[:, t - 2]
     smooth = ndimage.uniform_filter(now, (5, 9))
-    noise = (1 + NOISE_SWING / np.sqrt(channels)) * np.quantile(smooth, 0.1, axis=1, keepdims=True)
+    swing = NOISE_SWING * min(MOST_MICS / channels, 1)  # a large sphere's noise averages out
+    noise = (1 + swing) * np.quantile(smooth, 0.1, axis=1, keepdims=True)
     return now / (before + noise + TINY) * (smooth > noise)

@@ -15,14 +15,11 @@ from sparseroom.localisation.onsets import Onsets
 from sparseroom.localisation.places import far_places, is_wide, least_shift, neighbours
 from sparseroom.localisation.srp import SrpPhat
 from sparseroom.localisation.track import Track
-from sparseroom.spatial import covariances, likelihood_ratio
-from sparseroom.spatial.acg import CONCENTRATION
-from sparseroom.spatial.covariance import power
+from sparseroom.spatial import covariances
 
 # Tuned on 300 simulated and measured rooms, with reverberation times up to 0.9 s.
 LEADING = 0.8  # of the most evidence that any place has in a frame
 CLEAR = 0.075  # the least strength of a source: most echoes have less, and few talkers
-SURE = 0.2  # a strength that no echo has
 CLEAR_FRAMES = 8  # that must have so much: about one short vowel
 LUCK = 0.01  # of a strong frame's evidence, which any place may have
 CERTAIN = 10.0  # the most that an onset counts for, or many channels would favour the loudest
@@ -80,8 +77,13 @@ def pursue(onsets: Onsets, height: float | None) -> Iterator[Track]:
             place, fresh, strength = newcomer(candidates)
         own = onsets.evidence(place[None])[:, 0] > LEADING * best
         yield Track.seated(place, own & (fresh > chance), strength)
-        waves = np.hstack([onsets.waves(place[None]), onsets.transfer_functions(place, own)])
-        rivals = np.maximum(rivals, onsets.ratios(waves).max(axis=1))
+        rivals = np.maximum(rivals, explained_by(onsets, place, own))
+
+
+def explained_by(onsets: Onsets, place: np.ndarray, frames: np.ndarray) -> np.ndarray:
+    """Each onset's likelihood ratio for a source's direct wave, or for that of its frames."""
+    waves = np.hstack([onsets.waves(place[None]), onsets.transfer_functions(place, frames)])
+    return onsets.ratios(waves).max(axis=1)
 
 
 def shortlist(
@@ -114,11 +116,9 @@ def refine(
     climbs the response ``Σ aᴴ R a`` of their covariances R.
     """
     for step in steps:
-        products = (onsets.waves(place[None]).conj() @ onsets.points)[:, 0]
-        ratios = likelihood_ratio(products, onsets.array.channels)
-        weights = frames[onsets.frames] * ratios / (ratios + rivals)
-        weights = (weights / (1 - CONCENTRATION * power(products))).astype(np.float32)
-        R = covariances(onsets.points, weights[:, None])[:, 0].astype(np.complex64)
+        ratios = onsets.ratios(onsets.waves(place[None]))[:, 0]
+        posteriors = (frames[onsets.frames] * ratios / (ratios + rivals)).astype(np.float32)
+        R = covariances(onsets.points, posteriors[:, None])[:, 0].astype(np.complex64)
         for _ in range(8):
             trials = neighbours(onsets.array, place, step, level)
             a = onsets.waves(trials)
@@ -132,12 +132,13 @@ def refine(
 def polish(onsets: Onsets, tracks: list[Track], level: bool) -> list[Track]:
     """Refine each source's usual place, now that its neighbours can claim their own onsets."""
     places = np.reshape([track.place for track in tracks], (-1, 3))
-    for _ in range(2 if len(tracks) > 1 else len(tracks)):
-        leader = onsets.evidence(places).argmax(axis=1)
+    for _ in range(min(len(tracks), 2)):
+        evidence = onsets.evidence(places)
+        leads = evidence >= evidence.max(axis=1, keepdims=True).clip(0)
+        ratios = [explained_by(onsets, *pair) for pair in zip(places, leads.T, strict=True)]
         for n, track in enumerate(tracks):
-            rivals = onsets.ratios(onsets.waves(places))
-            rivals = 1 + np.delete(rivals, n, axis=1).sum(axis=1)
+            rivals = 1 + np.delete(ratios, n, axis=0).max(axis=0, initial=0)
             elsewhere = track.heard & (track.places[track.where] != track.place).any(axis=1)
-            frames = (leader == n) & ~elsewhere
+            frames = leads[:, n] & ~elsewhere
             places[n] = refine(onsets, places[n], frames, rivals, level, steps=(0.008, 0.002))
     return [track.moved(place) for track, place in zip(tracks, places, strict=True)]

@@ -4,6 +4,10 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
+from numpy.typing import ArrayLike
+
+from sparseroom.limits import FS
+from sparseroom.localisation.onsets import HOP
 
 SILENT = -1
 
@@ -14,7 +18,8 @@ class Track:
 
     Attributes:
         places: Those that it is heard from, ``(n, 3)``, in metres from the array's centre.
-        where: For each frame, the row of ``places``, or -1 while it is not heard.
+        where: For each frame, the row of ``places``, or -1 while it is not heard. It is empty if
+            the source was found in a way that does not tell when.
         strength: How far it stands out. Its best moments have this share of the evidence that a
             strong frame has.
     """
@@ -24,7 +29,7 @@ class Track:
     strength: float = 1.0
 
     @classmethod
-    def seated(cls, place: np.ndarray, heard: np.ndarray, strength: float = 1.0) -> Self:
+    def seated(cls, place: np.ndarray, heard: ArrayLike = (), strength: float = 1.0) -> Self:
         """A source that stays in one place, and is ``heard`` in some frames."""
         return cls(np.array([place], float), np.where(heard, 0, SILENT), strength)
 
@@ -32,6 +37,11 @@ class Track:
     def heard(self) -> np.ndarray:
         """Whether it is heard in each frame."""
         return self.where != SILENT
+
+    @property
+    def seconds(self) -> float:
+        """How long it is heard for."""
+        return float(self.heard.sum() * HOP / FS)
 
     @property
     def place(self) -> np.ndarray:

@@ -5,7 +5,7 @@ and knocks have no such ripple. A hum has one, and so has a strong echo, but the
 """
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Self
 
 import numpy as np
@@ -28,6 +28,7 @@ COMBS = TAPERS * np.cos(2 * np.pi * HARMONICS)
 WIDEST = 27  # bins between the harmonics of the highest pitch
 GLIDE = 4  # steps of pitch from one frame to the next
 VOWEL = 9  # frames, or 0.14 s
+ECHO_GAIN = 3.0  # the most by which a separated echo exceeds its talker
 VOICED = 0.37  # tuned on separated voices, fans, knocks and recorded noises
 
 
@@ -54,18 +55,41 @@ class Voicing:
         """Whether each frame is voiced."""
         return self.scores.max(axis=1) > VOICED
 
+    @cached_property
+    def pitch(self) -> np.ndarray:
+        """Each frame's likeliest pitch, as an index into ``PITCHES``."""
+        return self.scores.argmax(axis=1)
+
+    @cached_property
+    def lately(self) -> Self:
+        """The same, with each value held for the length of a vowel, as a room would hold it."""
+        held = partial(ndimage.maximum_filter1d, size=VOWEL, origin=VOWEL // 2 - 1)
+        nearby = ndimage.maximum_filter1d(self.scores, 5, axis=1)
+        return type(self)(held(self.spectrogram, axis=1), held(nearby, axis=0))
+
+    @cached_property
+    def harmonics(self) -> np.ndarray:
+        """Weights ``(bins, frames)`` on the harmonics of each frame's pitch."""
+        teeth = COMBS[self.pitch].T.clip(0) ** 2
+        return teeth * np.sqrt(self.spectrogram / (self.spectrogram.mean(axis=1)[:, None] + TINY))
+
     def stronger_than(self, other: np.ndarray) -> np.ndarray:
         """The voiced frames in which the sound, on its harmonics, exceeds another spectrogram."""
-        own = self.spectrogram
-        teeth = COMBS[self.scores.argmax(axis=1)].T.clip(0) ** 2
-        weights = teeth * np.sqrt(own / (own.mean(axis=1, keepdims=True) + TINY))
-        return self.voiced & (np.sum(weights * (own - other) / (own + other + TINY), axis=0) > 0)
+        lead = (self.spectrogram - other) / (self.spectrogram + other + TINY)
+        return self.voiced & (np.sum(self.harmonics * lead, axis=0) > 0)
 
-    def unlike(self, other: "Voicing") -> np.ndarray:
-        """The frames whose pitch the other sound does not have, and has not just had."""
-        lately = ndimage.maximum_filter(other.scores, (VOWEL, 5), origin=(VOWEL // 2 - 1, 0))
-        at_pitch = np.take_along_axis(lately, self.scores.argmax(axis=1)[:, None], axis=1)[:, 0]
-        return self.scores.max(axis=1) - at_pitch > VOICED / 2.5
+    def without_hums(self, frames: np.ndarray) -> np.ndarray:
+        """Weights for chosen frames, such that no note, long or repeated, outweighs a vowel."""
+        frames = frames & ~ndimage.minimum_filter1d(frames, VOWEL + 1)
+        counts = np.bincount(self.pitch[frames], minlength=len(PITCHES))
+        alike = ndimage.convolve1d(counts, np.ones(2 * GLIDE + 1, int), mode="constant")
+        return frames * VOWEL / np.maximum(alike[self.pitch], VOWEL)
+
+    def no_echo_of(self, other: "Voicing") -> np.ndarray:
+        """The frames whose pitch the other sound has not just had, or had only far more weakly."""
+        theirs = other.lately.scores[np.arange(len(self.scores)), self.pitch]
+        unlike = self.scores.max(axis=1) - theirs > VOICED / 2.5
+        return unlike | self.stronger_than(ECHO_GAIN * other.lately.spectrogram)
 
 
 def spectrogram_of(signal: np.ndarray) -> np.ndarray:

@@ -8,19 +8,26 @@ from sparseroom.separation import notes
 from sparseroom.separation.direct import DirectRoute
 from sparseroom.separation.plan import Plan
 from sparseroom.separation.room import plan_in_room
+from sparseroom.separation.wideband.recovery import WidebandSeparator
 from sparseroom.setup import Setup
 
 
 def auto(audio: np.ndarray, setup: Setup, talkers: int | None) -> Plan:
-    """Use the room's echoes if they are where the image model says; otherwise remove them.
-
-    Knowing the room must not lose a talker, so its plan has to hold as many as the direct sound.
-    """
+    """Use the room's echoes if they are where the image model says; otherwise remove them."""
     if setup.room is None or not setup.array.is_open:
         return DirectRoute(audio, setup, talkers).plan()
-    in_room, direct = plan_in_room(audio, setup, talkers), DirectRoute(audio, setup, talkers)
-    # Direct sound cannot be counted on for more talkers than there are microphones.
-    if in_room and (in_room.heard >= (talkers or len(audio) + 1) or in_room.heard >= direct.clear):
+    plan = _likelier(plan_in_room(audio, setup, talkers), DirectRoute(audio, setup, talkers))
+    # Without an exact model, M microphones can cancel only M - 1 talkers.
+    count = max(plan.heard, len(plan.talkers))
+    if count >= len(audio) and not isinstance(plan.separator, WidebandSeparator):
+        return replace(plan, notes=(notes.room_too_rough(count, len(audio)), *plan.notes))
+    return plan
+
+
+def _likelier(in_room: Plan | None, direct: DirectRoute) -> Plan:
+    """Knowing the room must not lose a talker, so its plan has to hold as many as the other."""
+    enough = direct.talkers or len(direct.audio) + 1  # more than direct sound can be counted on for
+    if in_room and (in_room.heard >= enough or in_room.heard >= direct.clear):
         return in_room
     plan = direct.plan()
     if in_room and in_room.heard >= plan.heard:

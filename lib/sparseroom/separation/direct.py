@@ -22,6 +22,7 @@ from sparseroom.spherical.ambisonics import Ambisonics
 from sparseroom.spherical.arrays import SphericalArray
 
 SURE_POSITION = 0.3  # metres
+PLACED = 0.5  # a weaker source may be at a place that fits only some of its delays
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,9 +66,8 @@ class DirectRoute:
         """How many of the sources stand out."""
         return sum(track.strength > CLEAR for track in self.tracks)
 
-    def learn(self, sources: list[int]) -> tuple[Separator, np.ndarray]:
-        """The separator for some of the sources, and their sounds."""
-        tracks = [self.tracks[n] for n in sources]
+    def separator(self, tracks: list[Track]) -> tuple[Separator, np.ndarray]:
+        """The separator for some sources, and their sounds."""
         if isinstance(self.array, SphericalArray):
             directions = np.array([track.place for track in tracks])
             if separator := free_field_separator(self.audio, self.array, directions):
@@ -77,23 +77,24 @@ class DirectRoute:
 
     def plan(self) -> Plan:
         """Keep the people among the sources, and judge the result."""
-        choice = choose_talkers(self.learn, [track.strength for track in self.tracks], self.talkers)
-        kept = [self.tracks[n] for n in choice.sources]
+        choice = choose_talkers(self.separator, self.tracks, self.talkers)
+        kept = choice.talkers
         if not kept:
-            return choice.plan([], 0.0, [])
+            return choice.draft
         level = self.setup.search.height is not None
-        found = [describe(self.array, track.place, level) for track in kept]
-        known = np.vstack([self.tracks[n].places for n in choice.sources + choice.noises])
+        found = [describe(self.array, track, level) for track in kept]
+        known = np.vstack([track.places for track in kept + choice.noises])
         fit = trust.direct_fit(self.onsets, known)
         told = diagnose(self.onsets, kept, fit, self.setup) + ambiguities(self.array, found, level)
         return choice.plan(found, fit, told)
 
 
-def describe(array: Array, place: np.ndarray, level: bool) -> Talker:
-    """The talker at a place, with a position only if the array can be sure of it."""
+def describe(array: Array, track: Track, level: bool) -> Talker:
+    """The talker, with a position only if the array can be sure of it."""
+    place = track.place
     if not (isinstance(array, OpenArray) and places.is_wide(array)):
         return Talker.towards(places.likeliest_ray(array, place))
-    if places.position_error(array, place, level) < SURE_POSITION:
+    if track.strength > PLACED and places.position_error(array, place, level) < SURE_POSITION:
         return Talker.at(array.centre + place, array.mics)
     return Talker.towards(place)
 

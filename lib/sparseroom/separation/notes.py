@@ -95,6 +95,13 @@ def poor_fit(fit: float) -> Note:
     )
 
 
+def room_too_rough(talkers: int, channels: int) -> Note:
+    return Note(
+        f"the fit is poor for {talkers} talkers on {channels} microphones, which needs an exact "
+        "[room], so the voices are rough and some may be missing; check the positions and the size"
+    )
+
+
 def room_mirror(axis: str, middle: float) -> Note:
     plane = f"{axis} = {middle:g} m"
     return Note(f"the array cannot tell a talker from its mirror image in the plane {plane}", False)
@@ -105,14 +112,12 @@ def not_speech(count: int) -> Note:
     return Note(f"the sound of {sources} not a talker was cancelled, and is in the rest", False)
 
 
-def too_few_asked(heard: int, asked: int) -> Note:
-    return Note(
-        f"{heard} talkers were heard, and only the loudest {asked} kept; a radio or a television "
-        "counts as one, so raise --talkers or leave it out"
-    )
-
-
-def too_many_asked(heard: int, asked: int, kept: int) -> Note:
+def other_count(heard: int, asked: int, kept: int) -> Note:
+    if heard > asked:
+        return Note(
+            f"{heard} talkers were heard, and only the loudest {asked} kept; a radio or a "
+            "television counts as one, so raise --talkers or leave it out"
+        )
     copies = f", and {asked - kept} of the others only repeated a voice" if kept < asked else ""
     doubt = "; a file may hold only noise or an echo" if kept > heard else ""
     return Note(

@@ -1,13 +1,14 @@
 """Which sources get a file, with and without a number of talkers from the user."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from sparseroom.geometry import unit
 from sparseroom.localisation.counter import Kind, classify
-from sparseroom.localisation.sources import CLEAR, SURE
+from sparseroom.localisation.sources import CLEAR
+from sparseroom.localisation.track import Track
 from sparseroom.localisation.voicing import STFT
 from sparseroom.separation import notes
 from sparseroom.separation.notes import Note
@@ -19,16 +20,16 @@ from sparseroom.spatial.covariance import TINY, power
 SAME_VOICE = 0.6
 SHARED_VOICE = 0.25  # too much for a source that does not stand out
 
-# From the numbers of some sources to their separator, and their sounds in the audio studied.
-Learn = Callable[[list[int]], tuple[Separator, np.ndarray]]
+# From some sources to their separator, and their sounds in the audio that was studied.
+Learn = Callable[[list[Track]], tuple[Separator, np.ndarray]]
 
 
 @dataclass(frozen=True, eq=False)
 class Choice:
     """The sources that get a file, the noises, and a plan that lacks only their description."""
 
-    sources: list[int]
-    noises: list[int]
+    talkers: list[Track]
+    noises: list[Track]
     draft: Plan
 
     def plan(
@@ -39,7 +40,7 @@ class Choice:
         return replace(self.draft, talkers=(*talkers,), fit=fit, notes=(*told,), details=details)
 
 
-def choose_talkers(learn: Learn, strengths: Sequence[float], wanted: int | None) -> Choice:
+def choose_talkers(learn: Learn, tracks: list[Track], wanted: int | None) -> Choice:
     """Separate every source, and keep the people. Noises are cancelled, and echoes forgotten.
 
     If more people are heard than are wanted, the loudest are kept. If fewer, other sources make up
@@ -47,33 +48,39 @@ def choose_talkers(learn: Learn, strengths: Sequence[float], wanted: int | None)
 
     Args:
         learn: Fits a separator.
-        strengths: How far each source stands out, as a track's ``strength`` says.
+        tracks: The sources.
         wanted: The user's number of talkers, if any.
     """
-    if not len(strengths):
+    if not tracks:
         return Choice([], [], Plan(notes=(notes.NOBODY,)))
-    sources = list(range(len(strengths)))
-    separator, voices = learn(sources)
-    kinds = classify(voices, np.less(strengths, SURE).tolist())
-    people = [n for n in sources if kinds[n] is Kind.TALKER and strengths[n] > CLEAR]
-    others = sorted(set(sources) - set(people), key=lambda n: (kinds[n] is not Kind.TALKER, n))
-    limits = np.where(np.greater(strengths, CLEAR), SAME_VOICE, SHARED_VOICE)
-    unique = distinct(voices, people + others, limits)
-    people = [n for n in people if n in unique]
-    fillers = [n for n in others if n in unique][: max((wanted or 0) - len(people), 0)]
-    noises = [
-        n for n in others if kinds[n] is Kind.NOISE and strengths[n] > CLEAR and n not in fillers
-    ]
-    if people + fillers and len(needed := sorted(people + fillers + noises)) < len(sources):
-        sources, (separator, voices) = needed, learn(needed)
-    energies = dict(zip(sources, np.vecdot(voices, voices), strict=True))
-    kept = sorted(people + fillers, key=lambda n: -energies[n])[:wanted]
-    outputs = [sources.index(n) for n in kept]
-    told = [notes.not_speech(len(noises))] * bool(noises) + _about_count(
-        len(people), len(kept), wanted
-    )
-    draft = Plan((), separator, tuple(outputs), len(people), notes=(*told,), voices=voices[outputs])
-    return Choice(kept, noises, draft)
+    separator, voices = learn(tracks)
+    people, fillers, noises = sort_sources(voices, tracks, wanted or 0)
+    sources = [track for track in tracks if track in people + fillers + noises]
+    if not people + fillers:
+        return Choice([], [], Plan(notes=(notes.NOBODY,)))
+    if len(sources) < len(tracks):
+        separator, voices = learn(sources)
+    loudest = np.argsort(-np.vecdot(voices, voices))
+    outputs = [int(n) for n in loudest if sources[n] not in noises][:wanted]
+    told = [notes.not_speech(len(noises))] if noises else []
+    if wanted and wanted != len(people):
+        told.append(notes.other_count(len(people), wanted, len(outputs)))
+    draft = Plan((), separator, (*outputs,), len(people), notes=(*told,), voices=voices[outputs])
+    return Choice([sources[n] for n in outputs], noises, draft)
+
+
+def sort_sources(
+    voices: np.ndarray, tracks: list[Track], wanted: int
+) -> tuple[list[Track], list[Track], list[Track]]:
+    """The people; those that make up the wanted number; and the noises. The rest are echoes."""
+    kinds, clear = classify(voices, tracks), [track.strength > CLEAR for track in tracks]
+    speaks = [kind is Kind.TALKER for kind in kinds]
+    ranked = sorted(range(len(tracks)), key=lambda n: (not speaks[n], not clear[n]))
+    unique = distinct(voices, ranked, np.where(clear, SAME_VOICE, SHARED_VOICE))
+    people = [tracks[n] for n in unique if speaks[n] and clear[n]]
+    fillers = [tracks[n] for n in unique[len(people) : wanted]]
+    noises = [tracks[n] for n in ranked if kinds[n] is Kind.NOISE and clear[n]]
+    return people, fillers, [track for track in noises if track not in fillers]
 
 
 def distinct(voices: np.ndarray, order: list[int], limits: np.ndarray) -> list[int]:
@@ -87,11 +94,3 @@ def distinct(voices: np.ndarray, order: list[int], limits: np.ndarray) -> list[i
         if np.maximum(explained, explained.T)[n, kept].max(initial=0) < limits[n]:
             kept.append(n)
     return kept
-
-
-def _about_count(heard: int, kept: int, wanted: int | None) -> list[Note]:
-    if wanted is None:
-        return [] if heard else [notes.NOBODY]
-    if heard > wanted:
-        return [notes.too_few_asked(heard, wanted)]
-    return [notes.too_many_asked(heard, wanted, kept)] if heard < wanted else []

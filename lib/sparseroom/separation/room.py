@@ -5,17 +5,16 @@ from dataclasses import replace
 import numpy as np
 
 from sparseroom.acoustics.model import RoomModel
-from sparseroom.arrays import OpenArray
 from sparseroom.localisation.echoes.calibrate import likeliest_swap
 from sparseroom.localisation.echoes.locate import Located, locate
 from sparseroom.localisation.echoes.observations import Observations
 from sparseroom.localisation.echoes.search import thinned
 from sparseroom.localisation.echoes.settle import settle
-from sparseroom.localisation.sources import SURE
+from sparseroom.localisation.sources import CLEAR
 from sparseroom.localisation.track import Track
 from sparseroom.separation import notes, trust
 from sparseroom.separation.blocks import in_one_go
-from sparseroom.separation.guided import Dereverberator, GuidedSeparator
+from sparseroom.separation.direct import DirectRoute
 from sparseroom.separation.notes import Note
 from sparseroom.separation.plan import Plan, Separator, Talker
 from sparseroom.separation.policy import choose_talkers
@@ -48,23 +47,29 @@ def plan_in_room(audio: np.ndarray, setup: Setup, talkers: int | None) -> Plan |
     fitted, model, positions = settle(audio, located, stated.room, guessed, height, cells)
     rough = is_too_rough(audio, model, positions, room_fit(heard, model, positions))
 
-    def learn(sources: list[int]) -> tuple[Separator, np.ndarray]:
-        if rough:
-            return _guided(audio, model, positions[sources])
-        separator = WidebandSeparator(model, positions[sources])
+    centre = model.mics.mean(axis=0)
+    direct = DirectRoute(
+        audio, Setup(array={"positions": model.mics}, speed_of_sound=setup.speed_of_sound)
+    )
+
+    def inverted(tracks: list[Track]) -> tuple[Separator, np.ndarray]:
+        separator = WidebandSeparator(model, np.array([where[track] for track in tracks]))
         return separator, in_one_go(separator, audio)
 
     # A source that the echoes confirm stands out, though one that adds little may be a ghost.
-    strengths = np.maximum(located.gains / located.gains.max(), SURE / 2) * (located.gains > 0)
-    choice = choose_talkers(learn, strengths.tolist(), talkers)
-    kept = positions[choice.sources]
-    fit = room_fit(heard, model, positions[choice.sources + choice.noises])
-    told += mirror_planes(stated, height) + [notes.ROOM_ROUGH] * rough
-    told += [notes.poor_fit(fit)] * (
-        len(kept) > 0 and fit < (ROUGH_FIT if rough else trust.POOR_FIT)
+    strengths = np.maximum(located.gains / located.gains.max(), 2 * CLEAR) * (located.gains > 0)
+    where = {Track.seated(p - centre, (), s): p for p, s in zip(positions, strengths, strict=True)}
+    choice = choose_talkers(direct.separator if rough else inverted, [*where], talkers)
+    if not choice.talkers:
+        return None
+    known = np.array([track.place for track in choice.talkers + choice.noises])
+    fit = (
+        trust.direct_fit(direct.onsets, known) if rough else room_fit(heard, model, centre + known)
     )
+    told += mirror_planes(stated, height) + [notes.ROOM_ROUGH] * rough
+    told += [notes.poor_fit(fit)] * (fit < trust.POOR_FIT)
     return choice.plan(
-        [Talker.at(position, setup.mics) for position in kept],
+        [Talker.at(where[track], setup.mics) for track in choice.talkers],
         fit,
         told,
         model="room",
@@ -103,15 +108,3 @@ def mirror_planes(model: RoomModel, height: float | None) -> list[Note]:
 
 def _fit_of(heard: Observations, located: Located) -> float:
     return room_fit(heard, located.model, located.positions)
-
-
-def _guided(
-    audio: np.ndarray, model: RoomModel, positions: np.ndarray
-) -> tuple[Separator, np.ndarray]:
-    """Take only the direct paths from the model."""
-    array = OpenArray(model.mics, model.room.speed_of_sound)
-    tracks = [Track.seated(position - array.centre, np.ones(1, bool)) for position in positions]
-    dereverberator = Dereverberator.fit(audio)
-    dry = dereverberator(audio)
-    separator = GuidedSeparator.fit(dry, dereverberator, array, tracks)
-    return separator, separator.from_dry(dry)
