@@ -35,8 +35,10 @@ class Onsets:
         array: The microphones.
         frequencies: ``(bins,)``, in hertz.
         whitener: Makes diffuse sound white, ``(bins, channels, channels)``.
-        points: Whitened unit vectors u, ``(bins, channels, onsets)``. Those lost in noise are zero,
-            and come last.
+        points: Whitened unit vectors u, ``(bins, channels, onsets)``. Those that rise too little
+            are zero, and come last.
+        gentle: The same, with all that are above the noise. They hold more echoes, which would
+            upset a count, and more speech, which steadies a direction.
         frames: When each came, ``(bins, onsets)``.
         length: The number of frames in the recording.
     """
@@ -45,6 +47,7 @@ class Onsets:
     frequencies: np.ndarray
     whitener: np.ndarray
     points: np.ndarray
+    gentle: np.ndarray
     frames: np.ndarray
     length: int
 
@@ -63,14 +66,16 @@ class Onsets:
         filled = levels.mean(axis=1) >= 1e-4 * levels.mean(axis=1).max()  # not cut by a resampler
 
         rise = rises(np.vecdot(spectra.mT, spectra.mT).real, array.channels) * filled[:, None]
-        frames = np.argsort(-rise, axis=1)[:, : int(np.ceil(ONSET_SHARE * rise.shape[1]))]
-        heard = np.take_along_axis(rise, frames, axis=1) > LEAST_RISE
-        points = np.take_along_axis(spectra, frames[:, None], axis=2) * heard[:, None]
+        length = rise.shape[1]
+        frames = np.argsort(-rise, axis=1)[:, : int(np.ceil(ONSET_SHARE * length))]
+        rise = np.take_along_axis(rise, frames, axis=1)[:, None]
+        points = np.take_along_axis(spectra, frames[:, None], axis=2) * (rise > 0)
         del spectra
         if is_wide(array):  # the nearest microphone would drown the others
             points = unit(points[..., None])[..., 0]
         W = diffuse_whitener(array.diffuse_covariance(frequencies))
-        return cls(array, frequencies, W, unit(W @ points, axis=1), frames, rise.shape[1])
+        gentle = unit(W @ points, axis=1)
+        return cls(array, frequencies, W, gentle * (rise > LEAST_RISE), gentle, frames, length)
 
     def waves(self, places: np.ndarray, bins: np.ndarray | slice = slice(None)) -> np.ndarray:
         """The whitened unit steering vectors a of ``(places, 3)``, ``(bins, places, channels)``."""

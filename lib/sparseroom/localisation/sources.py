@@ -7,6 +7,7 @@ that the earlier sources explain.
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -48,7 +49,7 @@ def find_sources(onsets: Onsets, at_least: int = 0, *, height: float | None = No
             tracks.append(found)
         else:
             break
-    return polish(onsets, tracks, height is not None)
+    return polish(replace(onsets, points=onsets.gentle), tracks, height is not None)
 
 
 def pursue(onsets: Onsets, height: float | None) -> Iterator[Track]:
