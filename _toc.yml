@@ -33,6 +33,7 @@ parts:
           - file: book/appendices/api/separation
           - file: book/appendices/api/acoustics
           - file: book/appendices/api/solvers
+          - file: book/appendices/api/spatial
           - file: book/appendices/api/spherical
           - file: book/appendices/api/signals
           - file: book/appendices/api/experiments

@@ -141,3 +141,12 @@ def test_a_channel_of_loud_hiss_is_named_and_left_out(rng):
         np.delete(audio, 2, 0), FS, Setup(array={"positions": np.delete(RING, 2, 0)})
     )
     assert np.linalg.norm(result.signals - without.signals) < 0.01 * np.linalg.norm(without.signals)
+
+
+def test_a_whisper_gets_a_file_if_the_count_is_given(rng):
+    envelope = signal.lfilter([1], [1, -0.998], abs(speech.draw(1, 4, rng)))
+    whisper = envelope * rng.standard_normal(envelope.shape)
+    audio = add_noise(heard(whisper, CENTRE + 1.3 * RAYS[:1]), 30, rng)
+    setup = Setup(array={"positions": RING})
+    assert separate(audio, FS, setup).talkers == ()
+    assert score(whisper, separate(audio, FS, setup, 1).signals, FS).sdr[0] > 10

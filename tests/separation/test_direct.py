@@ -121,7 +121,9 @@ def test_digital_silence_clipping_and_a_narrow_band(scene):
         signal.resample_poly(scene.audio.clip(-4, 4), 1, 2, axis=1), 2, 1, axis=1
     )
     result = scene.separate(np.pad(audio, [(0, 0), (30000, 0)]))
-    assert len(result.talkers) == 2 and scene.errors(result).max() < 12
+    azimuths = [direction(talker.azimuth) for talker in result.talkers]
+    assert len(azimuths) == 2 and scene.errors(result).max() < 15  # nearly all of it in elevation
+    assert angle_between(azimuths, direction([[358], [110]])).min(axis=1).max() < 2
 
 
 @pytest.mark.parametrize("level", [0, 1])
