@@ -18,7 +18,7 @@ from sparseroom.stft import Stft
 
 HIGHEST = 4000.0  # Hz; above it, the microphones' own housings bend the waves
 POOR_FIT = 0.3  # sound setups stay above it, on true recordings too
-SWAP_GAIN = 0.03  # in match; with the channels in order, every swap lowers it
+SWAP_GAIN = 0.12  # in match; a faulty microphone gains up to 0.1, and a harmful swap 0.15 or more
 ALIKE = 0.6  # arrays of the stated size stay under 0.45, on true recordings too
 LEVEL_ERROR = 0.7  # dB between the first order and the zeroth, if gains are up to 1 dB out
 
@@ -70,7 +70,7 @@ def likely_swaps(onsets: Onsets, tracks: list[Track]) -> list[list[int]]:
 
     pairs = [*map(list, combinations(range(len(channels)), 2))]
     gains = np.array([*map(match, pairs)]) - match([])
-    best = max(SWAP_GAIN, gains.max() - SWAP_GAIN / 2)
+    best = max(SWAP_GAIN, gains.max() - SWAP_GAIN / 6)
     return [pairs[n] for n in np.flatnonzero(gains > best)]
 
 
