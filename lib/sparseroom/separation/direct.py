@@ -85,7 +85,7 @@ class DirectRoute:
         found = [describe(self.array, track, level) for track in kept]
         known = np.vstack([track.places for track in kept + choice.noises])
         fit = trust.direct_fit(self.onsets, known)
-        told = diagnose(self.onsets, kept, fit, self.setup) + ambiguities(self.array, found, level)
+        told = diagnose(self.onsets, kept, self.setup) + ambiguities(self.array, found, level)
         return choice.plan(found, fit, told)
 
 
@@ -99,14 +99,14 @@ def describe(array: Array, track: Track, level: bool) -> Talker:
     return Talker.towards(place)
 
 
-def diagnose(onsets: Onsets, tracks: list[Track], fit: float, setup: Setup) -> list[Note]:
+def diagnose(onsets: Onsets, tracks: list[Track], setup: Setup) -> list[Note]:
     """The likeliest mistake in the setup, if the recording shows one."""
     array = onsets.array
     if isinstance(array, Ambisonics) and (fitting := trust.likelier_conventions(onsets, array)):
         return [notes.other_convention(array.convention, fitting)]
     if isinstance(array, OpenArray) and (pairs := trust.likely_swaps(onsets, tracks)):
         return [notes.swapped(setup.recorded_channels[pairs], mended=False)]
-    return [notes.poor_fit(fit)] if fit < trust.POOR_FIT else []
+    return []
 
 
 def ambiguities(array: Array, found: list[Talker], level: bool) -> list[Note]:

@@ -13,6 +13,7 @@ from sparseroom.localisation.voicing import STFT
 from sparseroom.separation import notes
 from sparseroom.separation.notes import Note
 from sparseroom.separation.plan import Plan, Separator, Talker
+from sparseroom.separation.trust import POOR_FIT
 from sparseroom.spatial.covariance import TINY, power
 
 # Shares of one voice's power that another explains. Two people's files share 0.1 or less, and up
@@ -35,8 +36,13 @@ class Choice:
     def plan(
         self, talkers: list[Talker], fit: float, told: list[Note], **details: float | str
     ) -> Plan:
-        """The plan, once the route has described these sources and judged its fit."""
-        told = [*told, *self.draft.notes]
+        """The plan, once the route has described these sources and measured its fit.
+
+        A poor fit is a warning of its own only if nothing more exact accounts for it.
+        """
+        accounted = self.draft.heard > len(talkers) or any(note.warns for note in told)
+        poor = [notes.poor_fit(fit)] if fit < POOR_FIT and not accounted else []
+        told = [*poor, *told, *self.draft.notes]
         return replace(self.draft, talkers=(*talkers,), fit=fit, notes=(*told,), details=details)
 
 

@@ -67,7 +67,6 @@ def plan_in_room(audio: np.ndarray, setup: Setup, talkers: int | None) -> Plan |
         trust.direct_fit(direct.onsets, known) if rough else room_fit(heard, model, centre + known)
     )
     told += mirror_planes(stated, height) + [notes.ROOM_ROUGH] * rough
-    told += [notes.poor_fit(fit)] * (fit < trust.POOR_FIT)
     return choice.plan(
         [Talker.at(where[track], setup.mics) for track in choice.talkers],
         fit,
