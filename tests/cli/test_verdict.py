@@ -39,7 +39,7 @@ def test_a_healthy_recording_gets_no_warning_and_the_mirror_is_only_noted(run):
     assert len(summary["talkers"]) == 2 and stderr == "" and summary["warnings"] == []
     (note,) = summary["notes"]
     assert "mirror" in note and note in report
-    assert report.startswith("this result looks sound")
+    assert report.startswith("this result looks right")
 
 
 def test_a_lost_talker_is_warned_of_everywhere_and_can_be_heard_in_the_rest(run, tmp_path):

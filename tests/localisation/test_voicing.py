@@ -13,7 +13,7 @@ TIMES = np.arange(4 * 16000) / 16000
 
 
 def tracks(*strengths):
-    return [Track.seated([2, 0, 0], strength=strength) for strength in strengths]
+    return [Track.stationary([2, 0, 0], strength=strength) for strength in strengths]
 
 
 def white(rng):

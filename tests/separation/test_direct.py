@@ -185,6 +185,6 @@ def test_known_directions_separate_ambisonics_in_a_room():
     dry = speech.draw(2, 4, rng)
     audio = add_noise(convolve(responses, dry), 25, rng).astype(np.float32)
     dereverberator = Dereverberator.fit(audio)
-    tracks = [Track.seated(ray, np.ones(1, bool)) for ray in rays]
+    tracks = [Track.stationary(ray, np.ones(1, bool)) for ray in rays]
     voices = GuidedSeparator.fit(dereverberator(audio), dereverberator, array, tracks)(audio)
     assert min(score(d[None], v[None], 16000).sdr[0] for d, v in zip(dry, voices, strict=True)) > 10

@@ -63,8 +63,10 @@ def _verdict(result: Result) -> str:
     if result.warnings:
         words = f"<p><b>This result may be wrong.</b></p>{_sentences(result.warnings)}"
         return f'<div class="verdict doubtful">{words}</div>'
-    words = "Nothing was found wrong with the recording or the setup, and no speech was left out."
-    return f'<div class="verdict"><p><b>This result looks sound.</b> {words}</p></div>'
+    words = (
+        "Nothing was found wrong with the recording or the setup, and no other speech was detected."
+    )
+    return f'<div class="verdict"><p><b>This result looks right.</b> {words}</p></div>'
 
 
 def _sentences(notes: Sequence[str]) -> str:
@@ -116,7 +118,7 @@ def _voices(result: Result, recording: Recording) -> str:
         for index, start in enumerate(starts)
     }
     mixture = recording.read(starts[0] * fs, (starts[0] + PREVIEW_SECONDS) * fs)
-    mixture = mixture[mixture.std(axis=1).argmax()]
+    mixture = mixture[mixture.std(axis=1, dtype=float).argmax()]
     sounds = {"A microphone": mixture - mixture.mean(), **previews}
     colours = [None, *range(len(previews))]
     figure = plot_spectrograms(sounds, fs, talkers=colours, top=min(8000, fs / 2))

@@ -37,7 +37,7 @@ class Onsets:
         whitener: Makes diffuse sound white, ``(bins, channels, channels)``.
         points: Whitened unit vectors u, ``(bins, channels, onsets)``. Those that rise too little
             are zero, and come last.
-        gentle: The same, with all that are above the noise. They hold more echoes, which would
+        above_noise: The same, with all that are above the noise. They hold more echoes, which would
             upset a count, and more speech, which steadies a direction.
         frames: When each came, ``(bins, onsets)``.
         length: The number of frames in the recording.
@@ -47,7 +47,7 @@ class Onsets:
     frequencies: np.ndarray
     whitener: np.ndarray
     points: np.ndarray
-    gentle: np.ndarray
+    above_noise: np.ndarray
     frames: np.ndarray
     length: int
 
@@ -74,8 +74,10 @@ class Onsets:
         if is_wide(array):  # the nearest microphone would drown the others
             points = unit(points[..., None])[..., 0]
         W = diffuse_whitener(array.diffuse_covariance(frequencies))
-        gentle = unit(W @ points, axis=1)
-        return cls(array, frequencies, W, gentle * (rise > LEAST_RISE), gentle, frames, length)
+        above_noise = unit(W @ points, axis=1)
+        return cls(
+            array, frequencies, W, above_noise * (rise > LEAST_RISE), above_noise, frames, length
+        )
 
     def waves(self, places: np.ndarray, bins: np.ndarray | slice = slice(None)) -> np.ndarray:
         """The whitened unit steering vectors a of ``(places, 3)``, ``(bins, places, channels)``."""

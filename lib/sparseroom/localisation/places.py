@@ -8,9 +8,9 @@ from sparseroom.spherical.layouts import fibonacci
 
 WIDE = 0.5  # metres of aperture from which positions are searched, and not directions
 FAR = 2.0  # metres: a compact array hears no difference beyond it
-SEATED = 1.5  # metres from an array to those who sit round it, at most
+TABLE_REACH = 1.5  # metres from an array to those who sit round it, at most
 NEAR = 0.15  # metres: nobody speaks from closer to an array's centre
-LEAST_BULGE = 0.01  # metres of a wavefront's curve that an array's own errors cannot mimic
+LEAST_CURVE = 0.01  # metres of a wavefront's curve that an array's own errors cannot mimic
 PATH_ERROR = 0.02  # metres: twice what a tape measure leaves
 DELAY_ERROR = 0.035  # of a line's delays, from its spacing and the air; tuned on dEchorate
 CUBE = np.indices((3, 3, 3)).reshape(3, -1).T - 1.0  # a point, in the middle, and its neighbours
@@ -22,8 +22,8 @@ def is_wide(array: Array) -> bool:
 
 
 def hears_range(array: Array) -> bool:
-    """Whether a near talker's wavefront bulges enough, with a microphone to spare to show it."""
-    return array.aperture**2 / (8 * NEAR) > LEAST_BULGE and array.channels > len(array.axes) + 1
+    """Whether a near talker's wavefront curves enough, with a microphone to spare to show it."""
+    return array.aperture**2 / (8 * NEAR) > LEAST_CURVE and array.channels > len(array.axes) + 1
 
 
 def fold(array: Array, places: np.ndarray) -> np.ndarray:
@@ -42,15 +42,15 @@ def far_places(array: Array) -> np.ndarray:
     return FAR * (rays if len(array.axes) == 3 else rays[rays @ normal(array.axes) > 0])
 
 
-def neighbours(array: Array, place: np.ndarray, step: float, level: bool) -> np.ndarray:
+def neighbours(array: Array, place: np.ndarray, step: float, known_height: bool) -> np.ndarray:
     """The place, in the middle, and those a step away: metres for a wide array, or else radians.
 
     A compact array hears range through the wavefront's curvature 1/r. A step of 4/aperture in that
-    changes the delays as much as a radian does. ``level`` keeps a wide array's height fixed.
+    changes the delays as much as a radian does. ``known_height`` keeps a wide array's height fixed.
     """
     if is_wide(array):
-        trials = place + step * np.unique(CUBE * [1, 1, not level], axis=0)
-        return trials if level else fold(array, trials)
+        trials = place + step * np.unique(CUBE * [1, 1, not known_height], axis=0)
+        return trials if known_height else fold(array, trials)
     ray = unit(place)
     across = np.linalg.svd(ray[None])[2][1:]
     offsets = step * np.unique(CUBE * [1, 1, hears_range(array)], axis=0)
@@ -64,29 +64,29 @@ def least_shift(array: Array, first: np.ndarray, second: np.ndarray) -> float:
         change = np.subtract(*array.paths(np.array([first, second])).T)
         slopes = 2 * np.clip(distances(array.mics, array.mics), WIDE, 1)  # of a path difference
         return float(np.max(abs(change[:, None] - change) / slopes))
-    reach = np.linalg.norm([first, second], axis=1).min(initial=SEATED)
+    reach = np.linalg.norm([first, second], axis=1).min(initial=TABLE_REACH)
     return float(reach * np.linalg.norm(array.axes @ (unit(first) - unit(second))))
 
 
-def position_error(array: OpenArray, place: np.ndarray, level: bool) -> float:
+def position_error(array: OpenArray, place: np.ndarray, known_height: bool) -> float:
     """How far out, in metres, a place found from its delays may be; infinite if they cannot say.
 
     Any place can explain as many delays as it has free coordinates, so one more is needed to show
     that it is right. Errors of path then grow by the dilution of precision, ``√tr (JᵀJ)⁻¹``, where
     J is the slope of the path differences. A mirror image counts as an error too.
     """
-    free = 2 if level else 3
+    free = 2 if known_height else 3
     if array.channels - 1 <= free or len(array.axes) == 1:
         return np.inf
     rays = unit(place + array.centre - array.mics)[:, :free]
     slopes = np.linalg.svd(rays - rays.mean(axis=0), compute_uv=False)
-    mirrored = 2 * abs(place @ normal(array.axes)) if has_mirror_images(array, level) else 0
+    mirrored = 2 * abs(place @ normal(array.axes)) if has_mirror_images(array, known_height) else 0
     return float(PATH_ERROR * np.linalg.norm(1 / (slopes + 1e-9)) + mirrored)
 
 
-def has_mirror_images(array: Array, level: bool) -> bool:
+def has_mirror_images(array: Array, known_height: bool) -> bool:
     """Whether two places sound alike. A known height rules out images above or below a plane."""
-    if len(array.axes) == 2 and is_wide(array) and level:
+    if len(array.axes) == 2 and is_wide(array) and known_height:
         return bool(abs(normal(array.axes)[2]) <= THIN)
     return len(array.axes) < 3
 

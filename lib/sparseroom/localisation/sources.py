@@ -22,8 +22,8 @@ from sparseroom.spatial import covariances
 LEADING = 0.8  # of the most evidence that any place has in a frame
 CLEAR = 0.075  # the least strength of a source: most echoes have less, and few talkers
 CLEAR_FRAMES = 8  # that must have so much: about one short vowel
-LUCK = 0.01  # of a strong frame's evidence, which any place may have
-CERTAIN = 10.0  # the most that an onset counts for, or many channels would favour the loudest
+CHANCE_LEVEL = 0.01  # of a strong frame's evidence, which any place may have
+LOG_RATIO_CAP = 10.0  # the most that an onset counts for, or many channels would favour the loudest
 SHORTLIST = 64  # places
 SEAT = 0.12  # metres that a seated talker's head may move
 
@@ -49,7 +49,7 @@ def find_sources(onsets: Onsets, at_least: int = 0, *, height: float | None = No
             tracks.append(found)
         else:
             break
-    return polish(replace(onsets, points=onsets.gentle), tracks, height is not None)
+    return polish(replace(onsets, points=onsets.above_noise), tracks, height is not None)
 
 
 def pursue(onsets: Onsets, height: float | None) -> Iterator[Track]:
@@ -60,15 +60,15 @@ def pursue(onsets: Onsets, height: float | None) -> Iterator[Track]:
     """
     rivals = np.ones(onsets.frames.shape, np.float32)
     candidates, best = shortlist(onsets, rivals, height)
-    peaks = onsets.evidence(candidates, most=CERTAIN).max(axis=1)
+    peaks = onsets.evidence(candidates, most=LOG_RATIO_CAP).max(axis=1)
     strong = float(np.quantile(peaks[peaks > 1], 0.9)) if peaks.max() > 1 else np.inf
-    chance = max(LUCK * strong, 1)
+    chance = max(CHANCE_LEVEL * strong, 1)
 
     def newcomer(candidates: np.ndarray) -> tuple[np.ndarray, np.ndarray, float]:
-        left = onsets.evidence(candidates, rivals, most=CERTAIN)
+        left = onsets.evidence(candidates, rivals, most=LOG_RATIO_CAP)
         n = np.maximum(left - chance, 0).sum(axis=0).argmax()
         place = refine(onsets, candidates[n], left[:, n] > chance, rivals, height is not None)
-        fresh = onsets.evidence(place[None], rivals, most=CERTAIN)[:, 0]
+        fresh = onsets.evidence(place[None], rivals, most=LOG_RATIO_CAP)[:, 0]
         return place, fresh, float(np.sort(fresh)[-CLEAR_FRAMES:][0] / strong)
 
     for _ in range(3 * MOST_TALKERS):  # a talker who fidgets is found in several places
@@ -77,7 +77,7 @@ def pursue(onsets: Onsets, height: float | None) -> Iterator[Track]:
             candidates = shortlist(onsets, rivals, height)[0]
             place, fresh, strength = newcomer(candidates)
         own = onsets.evidence(place[None])[:, 0] > LEADING * best
-        yield Track.seated(place, own & (fresh > chance), strength)
+        yield Track.stationary(place, own & (fresh > chance), strength)
         rivals = np.maximum(rivals, explained_by(onsets, place, own))
 
 
@@ -107,7 +107,7 @@ def refine(
     place: np.ndarray,
     frames: np.ndarray,
     rivals: np.ndarray,
-    level: bool,
+    known_height: bool,
     *,
     steps: tuple[float, ...] = (0.04, 0.02, 0.01),
 ) -> np.ndarray:
@@ -121,7 +121,7 @@ def refine(
         posteriors = (frames[onsets.frames] * ratios / (ratios + rivals)).astype(np.float32)
         R = covariances(onsets.points, posteriors[:, None])[:, 0].astype(np.complex64)
         for _ in range(8):
-            trials = neighbours(onsets.array, place, step, level)
+            trials = neighbours(onsets.array, place, step, known_height)
             a = onsets.waves(trials)
             responses = np.vecdot(a, a @ R.mT).real.sum(axis=0, dtype=float)
             if responses.max() <= (1 + 1e-6) * responses[len(trials) // 2]:
@@ -130,7 +130,7 @@ def refine(
     return place
 
 
-def polish(onsets: Onsets, tracks: list[Track], level: bool) -> list[Track]:
+def polish(onsets: Onsets, tracks: list[Track], known_height: bool) -> list[Track]:
     """Refine each source's usual place, now that its neighbours can claim their own onsets."""
     places = np.reshape([track.place for track in tracks], (-1, 3))
     for _ in range(min(len(tracks), 2)):
@@ -141,5 +141,7 @@ def polish(onsets: Onsets, tracks: list[Track], level: bool) -> list[Track]:
             rivals = 1 + np.delete(ratios, n, axis=0).max(axis=0, initial=0)
             elsewhere = track.heard & (track.places[track.where] != track.place).any(axis=1)
             frames = leads[:, n] & ~elsewhere
-            places[n] = refine(onsets, places[n], frames, rivals, level, steps=(0.008, 0.002))
+            places[n] = refine(
+                onsets, places[n], frames, rivals, known_height, steps=(0.008, 0.002)
+            )
     return [track.moved(place) for track, place in zip(tracks, places, strict=True)]

@@ -29,7 +29,7 @@ class Track:
     strength: float = 1.0
 
     @classmethod
-    def seated(cls, place: np.ndarray, heard: ArrayLike = (), strength: float = 1.0) -> Self:
+    def stationary(cls, place: np.ndarray, heard: ArrayLike = (), strength: float = 1.0) -> Self:
         """A source that stays in one place, and is ``heard`` in some frames."""
         return cls(np.array([place], float), np.where(heard, 0, SILENT), strength)
 

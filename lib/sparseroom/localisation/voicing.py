@@ -21,9 +21,8 @@ FRAME_SECONDS = STFT.hop / FS
 FREQUENCIES = STFT.frequencies(FS)[:128]  # up to 2 kHz, where harmonics are strong and move slowly
 PITCHES = np.geomspace(70, 420, 155)  # Hz, 1.2 % apart
 HARMONICS = np.float32(FREQUENCIES / PITCHES[:, None])  # each bin's harmonic number, for each pitch
-TAPERS = np.clip(2 - HARMONICS / 10, 0, 1) * (
-    HARMONICS > 0.6
-)  # a glide smears those past the tenth
+# A glide smears the harmonics past the tenth, so they count for less.
+TAPERS = np.clip(2 - HARMONICS / 10, 0, 1) * (HARMONICS > 0.6)
 COMBS = TAPERS * np.cos(2 * np.pi * HARMONICS)
 WIDEST = 27  # bins between the harmonics of the highest pitch
 GLIDE = 4  # steps of pitch from one frame to the next

@@ -22,6 +22,7 @@ from sparseroom.separation.rest import speech_in, subtract
 from sparseroom.separation.result import Result
 from sparseroom.separation.survey import Survey, prepare, survey
 from sparseroom.separation.treble import add_treble
+from sparseroom.separation.trust import POOR_FIT
 from sparseroom.setup import Setup
 
 log = logging.getLogger("sparseroom")
@@ -97,12 +98,13 @@ def separate_recording(
         microphone = recording.select([inputs.reference], 1 / (studied.level or 1))
         rest = Recording.spooled(subtract(voices, microphone), 1, recording.fs)
         unfiled = speech_in(rest, microphone)
-    told = [
-        *studied.notes,
-        *inputs.notes,
-        *plan.notes,
-        *[notes.speech_left(unfiled)] * bool(unfiled),
-    ]
+    told = [*studied.notes, *inputs.notes, *plan.notes]
+    if studied.level and not plan.talkers:
+        told.append(notes.NOBODY)
+    elif plan.talkers and plan.fit < POOR_FIT and plan.heard <= len(plan.talkers):
+        told.append(notes.poor_fit(plan.fit))  # unless talkers were left out, which lowers it too
+    if unfiled:
+        told.append(notes.speech_left(unfiled))
     warnings = tuple(note.text for note in told if note.warns)
     for warning in warnings:
         log.warning(warning)

@@ -81,20 +81,25 @@ class DirectRoute:
         kept = choice.talkers
         if not kept:
             return choice.draft
-        level = self.setup.search.height is not None
-        found = [describe(self.array, track, level) for track in kept]
+        known_height = self.setup.search.height is not None
+        found = [describe(self.array, track, known_height) for track in kept]
         known = np.vstack([track.places for track in kept + choice.noises])
         fit = trust.direct_fit(self.onsets, known)
-        told = diagnose(self.onsets, kept, self.setup) + ambiguities(self.array, found, level)
+        told = diagnose(self.onsets, kept, self.setup) + ambiguities(
+            self.array, found, known_height
+        )
         return choice.plan(found, fit, told)
 
 
-def describe(array: Array, track: Track, level: bool) -> Talker:
+def describe(array: Array, track: Track, known_height: bool) -> Talker:
     """The talker, with a position only if the array can be sure of it."""
     place = track.place
     if not (isinstance(array, OpenArray) and places.is_wide(array)):
         return Talker.towards(places.likeliest_ray(array, place))
-    if track.strength > PLACED and places.position_error(array, place, level) < SURE_POSITION:
+    if (
+        track.strength > PLACED
+        and places.position_error(array, place, known_height) < SURE_POSITION
+    ):
         return Talker.at(array.centre + place, array.mics)
     return Talker.towards(place)
 
@@ -109,8 +114,8 @@ def diagnose(onsets: Onsets, tracks: list[Track], setup: Setup) -> list[Note]:
     return []
 
 
-def ambiguities(array: Array, found: list[Talker], level: bool) -> list[Note]:
+def ambiguities(array: Array, found: list[Talker], known_height: bool) -> list[Note]:
     """What the array's shape hides."""
     told = [notes.LINE if len(array.axes) == 1 else notes.PLANE]
     unplaced = places.is_wide(array) and not all(talker.position for talker in found)
-    return told * places.has_mirror_images(array, level) + [notes.UNPLACED] * unplaced
+    return told * places.has_mirror_images(array, known_height) + [notes.UNPLACED] * unplaced

@@ -32,7 +32,7 @@ from sparseroom.stft import Stft
 # The sizes below were tuned on simulated rooms and on the dEchorate responses.
 SHORT = Stft(512, overlap=4)  # for WPE
 STFT = Stft(1024, overlap=4)
-MOST_CHANNELS = 16  # the work of WPE grows with the square of their number
+WPE_CHANNELS = 16  # the work of WPE grows with the square of their number
 COMPONENTS = 8  # kept in each bin, unless there are nearly as many talkers
 TAPS = 6
 LEAST_MASK = 0.05
@@ -55,9 +55,9 @@ class Dereverberator:
     def fit(cls, audio: np.ndarray) -> Self:
         """Learn from ``(channels, samples)``. Many channels are mixed down to the strongest few."""
         mix = np.eye(len(audio), dtype=np.float32)
-        if len(audio) > MOST_CHANNELS:
+        if len(audio) > WPE_CHANNELS:
             slopes = np.diff(audio, axis=1)  # or the bass would choose the channels alone
-            mix = np.linalg.eigh(slopes @ slopes.T)[1][:, -MOST_CHANNELS:].T
+            mix = np.linalg.eigh(slopes @ slopes.T)[1][:, -WPE_CHANNELS:].T
         spectra = analyse(SHORT, mix @ audio)
         wanted = int(np.clip(60 // len(mix), 3, 20))  # few channels need a longer past
         return cls(mix, wpe(spectra, taps=affordable_taps(spectra, wanted), iterations=2))
@@ -101,7 +101,7 @@ class GuidedSeparator:
         diffuse = mix @ array.diffuse_covariance(frequencies) @ mix.T
         spectra = analyse(STFT, dry)
         masks = direct_masks(spectra, steering, diffuse)
-        whitener, colourer = principal_components(spectra, max(COMPONENTS, len(tracks) + 2))
+        whitener, inverse = principal_components(spectra, max(COMPONENTS, len(tracks) + 2))
         white = whitener @ spectra
         mixture, masks = CACGMM.fit(white, masks)
         if len(tracks) < len(dry):  # with fewer channels, a blurred start is not recovered
@@ -110,7 +110,7 @@ class GuidedSeparator:
             blurred = ndimage.uniform_filter1d(masks, NEIGHBOURS, axis=0, mode="nearest").clip(0)
             mixture, masks = CACGMM.fit(white, blurred)
         usual = mix @ array.steering(frequencies, np.array([track.place for track in tracks]))
-        references, masks = superdirective(usual, diffuse) @ colourer, masks[:, :-1]
+        references, masks = superdirective(usual, diffuse) @ inverse, masks[:, :-1]
         learn = partial(wpd, white, taps=affordable_taps(white, TAPS))
         beamformers = learn(_first_voices(white, masks, references))
         # Their voices are cleaner than the first ones, and so teach better filters.

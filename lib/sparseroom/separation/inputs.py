@@ -1,4 +1,4 @@
-"""Which channels a method is given: the sound ones, each the right way up."""
+"""Which channels a method is given: the working ones, each the right way up."""
 
 from dataclasses import dataclass
 
@@ -48,7 +48,7 @@ def choose_inputs(studied: Survey, setup: Setup, *, thinned: bool) -> Inputs:
         audio, None if setup.array.ambisonics else setup.mics, setup.search.height
     )
     kept, told = np.setdiff1d(np.arange(len(audio)), faults.dropped), faults.notes
-    if faults.dropped and (setup.array.ambisonics or len(kept) < 2):
+    if faults.dropped and (setup.array.ambisonics or len(kept) < (4 if setup.array.baffle else 2)):
         cause = "; ".join(faults.losses)
         raise InputError(f"{cause}, and the rest is not enough; check the cables and the export")
     if thinned and setup.array.is_open:

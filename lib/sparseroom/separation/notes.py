@@ -97,8 +97,8 @@ def poor_fit(fit: float) -> Note:
 
 def room_too_rough(talkers: int, channels: int) -> Note:
     return Note(
-        f"the fit is poor for {talkers} talkers on {channels} microphones, which needs an exact "
-        "[room], so the voices are rough and some may be missing; check the positions and the size"
+        f"{talkers} talkers on {channels} microphones need an exact [room], and the fit is poor "
+        "for that, so voices may be rough or missing; check the positions and the size"
     )
 
 
@@ -118,10 +118,11 @@ def other_count(heard: int, asked: int, kept: int) -> Note:
             f"{heard} talkers were heard, and only the loudest {asked} kept; a radio or a "
             "television counts as one, so raise --talkers or leave it out"
         )
-    copies = f", and {asked - kept} of the others only repeated a voice" if kept < asked else ""
+    copies = f", and there is no distinct voice for {asked - kept}" if kept < asked else ""
     doubt = "; a file may hold only noise or an echo" if kept > heard else ""
+    some = f"only {heard}" if heard else "none"
     return Note(
-        f"only {heard} of the {asked} talkers stand out{copies}{doubt}; check the count, and "
+        f"{some} of the {asked} talkers stand out{copies}{doubt}; check the count, and "
         "whether two talkers lie in one direction from the array"
     )
 

@@ -13,7 +13,7 @@ from sparseroom.spatial import gcc_phat
 from sparseroom.spatial.covariance import TINY
 from sparseroom.stft import Stft
 
-SURE_SKEW = 0.2  # sound pairs stay above it, in simulated rooms and on true recordings
+SURE_SKEW = 0.2  # healthy pairs stay above it, in simulated rooms and on true recordings
 FLIP_GAIN = 1.04  # by which flipping must raise the steered response; tuned on simulated rooms
 
 

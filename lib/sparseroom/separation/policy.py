@@ -13,13 +13,12 @@ from sparseroom.localisation.voicing import STFT
 from sparseroom.separation import notes
 from sparseroom.separation.notes import Note
 from sparseroom.separation.plan import Plan, Separator, Talker
-from sparseroom.separation.trust import POOR_FIT
 from sparseroom.spatial.covariance import TINY, power
 
 # Shares of one voice's power that another explains. Two people's files share 0.1 or less, and up
 # to 0.5 if there are too few microphones to part them.
 SAME_VOICE = 0.6
-SHARED_VOICE = 0.25  # too much for a source that does not stand out
+SHARED_VOICE = 0.25  # too much for a source that neither stands out nor speaks
 
 # From some sources to their separator, and their sounds in the audio that was studied.
 Learn = Callable[[list[Track]], tuple[Separator, np.ndarray]]
@@ -36,13 +35,8 @@ class Choice:
     def plan(
         self, talkers: list[Talker], fit: float, told: list[Note], **details: float | str
     ) -> Plan:
-        """The plan, once the route has described these sources and measured its fit.
-
-        A poor fit is a warning of its own only if nothing more exact accounts for it.
-        """
-        accounted = self.draft.heard > len(talkers) or any(note.warns for note in told)
-        poor = [notes.poor_fit(fit)] if fit < POOR_FIT and not accounted else []
-        told = [*poor, *told, *self.draft.notes]
+        """The plan, once the route has described these sources and measured its fit."""
+        told = [*told, *self.draft.notes]
         return replace(self.draft, talkers=(*talkers,), fit=fit, notes=(*told,), details=details)
 
 
@@ -58,12 +52,12 @@ def choose_talkers(learn: Learn, tracks: list[Track], wanted: int | None) -> Cho
         wanted: The user's number of talkers, if any.
     """
     if not tracks:
-        return Choice([], [], Plan(notes=(notes.NOBODY,)))
+        return Choice([], [], Plan())
     separator, voices = learn(tracks)
     people, fillers, noises = sort_sources(voices, tracks, wanted or 0)
     sources = [track for track in tracks if track in people + fillers + noises]
     if not people + fillers:
-        return Choice([], [], Plan(notes=(notes.NOBODY,)))
+        return Choice([], [], Plan())
     if len(sources) < len(tracks):
         separator, voices = learn(sources)
     loudest = np.argsort(-np.vecdot(voices, voices))
@@ -82,7 +76,7 @@ def sort_sources(
     kinds, clear = classify(voices, tracks), [track.strength > CLEAR for track in tracks]
     speaks = [kind is Kind.TALKER for kind in kinds]
     ranked = sorted(range(len(tracks)), key=lambda n: (not speaks[n], not clear[n]))
-    unique = distinct(voices, ranked, np.where(clear, SAME_VOICE, SHARED_VOICE))
+    unique = distinct(voices, ranked, np.where(np.add(clear, speaks), SAME_VOICE, SHARED_VOICE))
     people = [tracks[n] for n in unique if speaks[n] and clear[n]]
     fillers = [tracks[n] for n in unique[len(people) : wanted]]
     noises = [tracks[n] for n in ranked if kinds[n] is Kind.NOISE and clear[n]]

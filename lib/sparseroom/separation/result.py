@@ -49,5 +49,5 @@ class Result:
 
     @property
     def positions(self) -> np.ndarray:
-        """The talkers' positions ``(talkers, 3)``; NaN where the array cannot tell distance."""
+        """The talkers' positions ``(talkers, 3)``; NaN where they cannot be trusted."""
         return np.array([t.position or [np.nan] * 3 for t in self.talkers]).reshape(-1, 3)

@@ -32,7 +32,7 @@ def plan_in_room(audio: np.ndarray, setup: Setup, talkers: int | None) -> Plan |
     stated = RoomModel(setup.shoebox(), setup.mics)
     cells = stated.room.cells(cell, height) if cell and height else None
     heard = Observations.of(audio)
-    if len(heard.below(1000).bins) < 32:  # a hum or a whistle, not speech
+    if len(heard.below(400).bins) < 16:  # the search starts in the bass
         return None
     located, told = locate(heard, stated, talkers, height, cells), []
     if not len(located.positions):
@@ -56,9 +56,11 @@ def plan_in_room(audio: np.ndarray, setup: Setup, talkers: int | None) -> Plan |
         separator = WidebandSeparator(model, np.array([where[track] for track in tracks]))
         return separator, in_one_go(separator, audio)
 
-    # A source that the echoes confirm stands out, though one that adds little may be a ghost.
+    # A source that the echoes confirm stands out, though one that adds little may be spurious.
     strengths = np.maximum(located.gains / located.gains.max(), 2 * CLEAR) * (located.gains > 0)
-    where = {Track.seated(p - centre, (), s): p for p, s in zip(positions, strengths, strict=True)}
+    where = {
+        Track.stationary(p - centre, (), s): p for p, s in zip(positions, strengths, strict=True)
+    }
     choice = choose_talkers(direct.separator if rough else inverted, [*where], talkers)
     if not choice.talkers:
         return None

@@ -7,6 +7,7 @@ import numpy as np
 from sparseroom.arrays import OpenArray
 from sparseroom.geometry import distances, unit
 from sparseroom.limits import FS
+from sparseroom.localisation.echoes.observations import EMPTY
 from sparseroom.localisation.onsets import Onsets
 from sparseroom.localisation.places import far_places
 from sparseroom.localisation.track import Track
@@ -17,7 +18,7 @@ from sparseroom.spherical.ambisonics import Ambisonics
 from sparseroom.stft import Stft
 
 HIGHEST = 4000.0  # Hz; above it, the microphones' own housings bend the waves
-POOR_FIT = 0.3  # sound setups stay above it, on true recordings too
+POOR_FIT = 0.3  # right setups stay above it, on true recordings too
 SWAP_GAIN = 0.12  # in match; a faulty microphone gains up to 0.1, and a harmful swap 0.15 or more
 ALIKE = 0.6  # arrays of the stated size stay under 0.45, on true recordings too
 LEVEL_ERROR = 0.7  # dB between the first order and the zeroth, if gains are up to 1 dB out
@@ -108,8 +109,9 @@ def sounds_smaller(audio: np.ndarray, array: OpenArray) -> bool:
     spacing = np.median(distances(array.mics, array.mics)[np.triu_indices(array.channels, 1)])
     lowest, stft = max(array.speed_of_sound / (3 * spacing), 150), Stft(512)
     band = (stft.frequencies(FS) > lowest) & (stft.frequencies(FS) < 2 * lowest + 200)
-    if not band.any():
+    spectra = analyse(stft, audio, band)
+    spectra = unit(spectra[power(spectra).mean(axis=(1, 2)) > EMPTY])  # evens out the gains
+    if not len(spectra):
         return False
-    spectra = unit(analyse(stft, audio, band))  # evens out the gains
     alike = power(unit(spectra, axis=1).sum(axis=1)) / array.channels
     return bool(np.quantile(alike, 0.25) > ALIKE)
