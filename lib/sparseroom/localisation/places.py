@@ -65,6 +65,8 @@ def least_shift(array: Array, first: np.ndarray, second: np.ndarray) -> float:
         slopes = 2 * np.clip(distances(array.mics, array.mics), WIDE, 1)  # of a path difference
         return float(np.max(abs(change[:, None] - change) / slopes))
     reach = np.linalg.norm([first, second], axis=1).min(initial=TABLE_REACH)
+    if not array.aperture:  # plane waves tell no range, and a sphere parts talkers 5° apart
+        reach = 2 * FAR
     return float(reach * np.linalg.norm(array.axes @ (unit(first) - unit(second))))
 
 

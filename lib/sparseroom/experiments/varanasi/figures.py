@@ -17,6 +17,8 @@ from sparseroom.geometry import direction, unit
 from sparseroom.limits import FS
 from sparseroom.localisation.atoms import gram_schmidt
 from sparseroom.localisation.odl import locate_by_learning
+from sparseroom.localisation.onsets import Onsets
+from sparseroom.localisation.sources import find_sources
 from sparseroom.metrics import match_directions, mos_to_raw, score
 from sparseroom.separation.api import separate
 from sparseroom.separation.free_field.separators import STFT, LeastSquaresSeparator
@@ -36,7 +38,11 @@ def setup_of(array: SphericalArray) -> Setup:
 
 
 def _auto(audio: np.ndarray, array: SphericalArray, talkers: int | None) -> np.ndarray:
-    found = separate(audio, FS, setup_of(array), talkers).talkers
+    """Told the count, it has only to locate, as its rivals do. To count, it separates."""
+    if talkers:
+        tracks = find_sources(Onsets.find(audio, array), talkers)[:talkers]
+        return unit([track.place for track in tracks])
+    found = separate(audio, FS, setup_of(array)).talkers
     return np.reshape([direction(talker.azimuth, talker.elevation) for talker in found], (-1, 3))
 
 
