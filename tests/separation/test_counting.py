@@ -6,7 +6,7 @@ from scipy import signal
 
 from sparseroom import Setup, separate, speech
 from sparseroom.acoustics import Room, add_noise, arrays, record
-from sparseroom.experiments.scenes import simulate
+from sparseroom.experiments.scenes import CELLS, simulate
 from sparseroom.geometry import direction
 from sparseroom.metrics import match_directions, score
 
@@ -150,3 +150,11 @@ def test_a_whisper_gets_a_file_if_the_count_is_given(rng):
     setup = Setup(array={"positions": RING})
     assert separate(audio, FS, setup).talkers == ()
     assert score(whisper, separate(audio, FS, setup, 1).signals, FS).sdr[0] > 10
+
+
+def test_the_direct_sound_adds_no_talker_to_one_that_the_room_has_found():
+    """On a ring's axis of symmetry, the direct sound alone fits many places along that axis."""
+    rng, mics = np.random.default_rng(7), arrays.circle([1.45, 1.52, 1.2], radius=0.9)
+    corner = rng.permutation(CELLS)[:1]
+    scene = simulate(speech.draw(1, 60, rng), corner, mics, rng, snr=30)
+    np.testing.assert_allclose(separate(scene.audio, FS, scene.setup).positions, corner)

@@ -11,6 +11,7 @@ from sparseroom.parallel import in_threads
 from sparseroom.spatial.covariance import TINY
 
 LEAST_SPEECH = 0.11  # seconds, or one syllable; tuned with the threshold of voicing
+APART_SHARE = 0.15  # of its voiced frames, in which a faint talker is no echo; an echo has 0.03
 VOICED_SHARE = 0.15  # of a sound's energy; speech has over half in voiced frames
 
 
@@ -43,7 +44,9 @@ def classify(sounds: np.ndarray, tracks: Sequence[Track]) -> list[Kind]:
         own = sources[n].stronger_than(spectrograms[others].max(axis=0, initial=0))
         apart = own & np.all([sources[n].no_echo_of(sources[m]) for m in others], axis=0)
         sure = min(tracks[n].strength, 1) ** 2
-        return float(seconds[n] @ (sure * own + (1 - sure) * sources[n].without_hums(apart)))
+        beyond_chance = min(apart.sum() / (APART_SHARE * sources[n].voiced.sum() + 1), 1)
+        proven = beyond_chance * sources[n].without_hums(apart)
+        return float(seconds[n] @ (sure * own + (1 - sure) * proven))
 
     talkers = list(range(len(sources)))
     while talkers and min(speech := [*map(own_speech, talkers)]) < LEAST_SPEECH:

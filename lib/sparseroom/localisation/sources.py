@@ -6,7 +6,7 @@ speaks while the others draw breath. So each newcomer is judged by its best mome
 that the earlier sources explain.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -28,16 +28,23 @@ SHORTLIST = 64  # places
 SEAT = 0.12  # metres that a seated talker's head may move
 
 
-def find_sources(onsets: Onsets, at_least: int = 0, *, height: float | None = None) -> list[Track]:
+def find_sources(
+    onsets: Onsets,
+    at_least: int = 0,
+    *,
+    height: float | None = None,
+    known: Sequence[np.ndarray] = (),
+) -> list[Track]:
     """The sources that stand out, the clearest first.
 
     Args:
         onsets: The recording's.
         at_least: If fewer stand out, the likeliest other places make up this number.
         height: Of the talkers' mouths, which only a wide array can use.
+        known: Places that hold a talker for certain. They come first.
     """
     tracks: list[Track] = []
-    for found in pursue(onsets, height):
+    for found in pursue(onsets, height, known):
         shifts = [
             min(least_shift(onsets.array, place, found.place) for place in track.places)
             for track in tracks
@@ -52,7 +59,9 @@ def find_sources(onsets: Onsets, at_least: int = 0, *, height: float | None = No
     return polish(replace(onsets, points=onsets.above_noise), tracks, height is not None)
 
 
-def pursue(onsets: Onsets, height: float | None) -> Iterator[Track]:
+def pursue(
+    onsets: Onsets, height: float | None, known: Sequence[np.ndarray] = ()
+) -> Iterator[Track]:
     """In turn, the place with the most evidence that is left.
 
     Once found, a source explains the onsets that match its direct wave, and also those that match
@@ -71,6 +80,10 @@ def pursue(onsets: Onsets, height: float | None) -> Iterator[Track]:
         fresh = onsets.evidence(place[None], rivals, most=LOG_RATIO_CAP)[:, 0]
         return place, fresh, float(np.sort(fresh)[-CLEAR_FRAMES:][0] / strong)
 
+    for place in known:
+        own = onsets.evidence(place[None])[:, 0] > LEADING * best
+        yield Track.stationary(place, own)
+        rivals = np.maximum(rivals, explained_by(onsets, place, own))
     for _ in range(3 * MOST_TALKERS):  # a talker who fidgets is found in several places
         place, fresh, strength = newcomer(candidates)
         if strength <= CLEAR and is_wide(onsets.array):  # louder talkers may have hidden a peak

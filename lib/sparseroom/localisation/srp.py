@@ -81,7 +81,7 @@ class SrpPhat:
         mics = self.array.mics
         low, high = mics.min(axis=0) - REACH, mics.max(axis=0) + REACH
         free = np.array([True, True, height is None])
-        cell = (np.prod((high - low)[free]) / LATTICE_POINTS) ** (1 / free.sum())
+        cell = max((np.prod((high - low)[free]) / LATTICE_POINTS) ** (1 / free.sum()), 0.1)
         ticks = [np.arange(start, stop, cell) for start, stop in zip(low, high, strict=True)]
         ticks[2] = ticks[2] if height is None else np.array([height])
         lattice = np.stack(np.meshgrid(*ticks), axis=-1).reshape(-1, 3) - self.array.centre

@@ -33,11 +33,13 @@ class DirectRoute:
         audio: ``(channels, samples)`` at 16 kHz, with the channels' faults mended.
         setup: Only the array, the speed of sound and the talkers' height are used.
         talkers: How many there are, or None to count them.
+        known: The places of those that have been found already.
     """
 
     audio: np.ndarray
     setup: Setup
     talkers: int | None = None
+    known: tuple[np.ndarray, ...] = ()
 
     @cached_property
     def array(self) -> Array:
@@ -59,7 +61,8 @@ class DirectRoute:
     @cached_property
     def tracks(self) -> list[Track]:
         """The sources of direct sound, be they people or not."""
-        return find_sources(self.onsets, self.talkers or 0, height=self.setup.search.height)
+        height = self.setup.search.height
+        return find_sources(self.onsets, self.talkers or 0, height=height, known=self.known)
 
     @property
     def clear(self) -> int:
