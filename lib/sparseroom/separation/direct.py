@@ -88,7 +88,7 @@ class DirectRoute:
         found = [describe(self.array, track, known_height) for track in kept]
         known = np.vstack([track.places for track in kept + choice.noises])
         fit = trust.direct_fit(self.onsets, known)
-        told = diagnose(self.onsets, kept, self.setup) + ambiguities(
+        told = diagnose(self.onsets, kept, fit, self.setup) + ambiguities(
             self.array, found, known_height
         )
         return choice.plan(found, fit, told)
@@ -107,12 +107,12 @@ def describe(array: Array, track: Track, known_height: bool) -> Talker:
     return Talker.towards(place)
 
 
-def diagnose(onsets: Onsets, tracks: list[Track], setup: Setup) -> list[Note]:
+def diagnose(onsets: Onsets, tracks: list[Track], fit: float, setup: Setup) -> list[Note]:
     """The likeliest mistake in the setup, if the recording shows one."""
     array = onsets.array
     if isinstance(array, Ambisonics) and (fitting := trust.likelier_conventions(onsets, array)):
         return [notes.other_convention(array.convention, fitting)]
-    if isinstance(array, OpenArray) and (pairs := trust.likely_swaps(onsets, tracks)):
+    if isinstance(array, OpenArray) and (pairs := trust.likely_swaps(onsets, tracks, fit)):
         return [notes.swapped(setup.recorded_channels[pairs], mended=False)]
     return []
 

@@ -19,7 +19,7 @@ from sparseroom.stft import Stft
 
 HIGHEST = 4000.0  # Hz; above it, the microphones' own housings bend the waves
 POOR_FIT = 0.3  # right setups stay above it, on true recordings too
-SWAP_GAIN = 0.12  # in match; a faulty microphone gains up to 0.1, and a harmful swap 0.15 or more
+SWAP_GAIN = 0.12  # in match; with the order right, an odd microphone can gain up to 0.1
 ALIKE = 0.6  # arrays of the stated size stay under 0.45, on true recordings too
 LEVEL_ERROR = 0.7  # dB between the first order and the zeroth, if gains are up to 1 dB out
 
@@ -46,7 +46,7 @@ def direct_fit(onsets: Onsets, places: np.ndarray) -> float:
     return fit(onsets.points[band], onsets.waves(places, band))
 
 
-def likely_swaps(onsets: Onsets, tracks: list[Track]) -> list[list[int]]:
+def likely_swaps(onsets: Onsets, tracks: list[Track], fit: float) -> list[list[int]]:
     """The pairs of channels whose exchange would make the sources' waves most like direct ones.
 
     There are none if the stated order is about as good. In a symmetric array two swaps may mend it
@@ -71,7 +71,8 @@ def likely_swaps(onsets: Onsets, tracks: list[Track]) -> list[list[int]]:
 
     pairs = [*map(list, combinations(range(len(channels)), 2))]
     gains = np.array([*map(match, pairs)]) - match([])
-    best = max(SWAP_GAIN, gains.max() - SWAP_GAIN / 6)
+    least = SWAP_GAIN if fit > POOR_FIT else SWAP_GAIN / 4  # something is wrong: name a suspect
+    best = max(least, gains.max() - SWAP_GAIN / 6)
     return [pairs[n] for n in np.flatnonzero(gains > best)]
 
 
