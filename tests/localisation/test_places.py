@@ -15,7 +15,7 @@ def test_folding_keeps_what_a_tilted_array_hears(rank):
     folded, offsets = places.fold(array, points), array.mics - array.mics.mean(axis=0)
     assert np.allclose(distances(offsets, folded), distances(offsets, points))
     assert np.allclose(places.fold(array, folded), folded)
-    assert places.has_mirror_images(array, level=False)
+    assert places.has_mirror_images(array, known_height=False)
 
 
 def test_a_line_moves_only_the_directions_near_its_ends():

@@ -1,4 +1,4 @@
-"""One protocol for every kind of array. The spherical kinds are in :mod:`sparseroom.spherical`."""
+"""One protocol for every kind of array. The spherical kinds are in ``sparseroom.spherical``."""
 
 from sparseroom.arrays.open import OpenArray
 from sparseroom.arrays.protocol import Array

@@ -37,7 +37,7 @@ class OpenArray:
 
     @cached_property
     def axes(self) -> np.ndarray:
-        """Orthonormal rows along which the array extends: one for a line, two if it is flat."""
+        """Orthonormal rows along which the array extends. There is one for a line, two if flat."""
         return extent(self.mics - self.centre)
 
     def paths(self, places: np.ndarray) -> np.ndarray:

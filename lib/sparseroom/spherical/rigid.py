@@ -86,7 +86,7 @@ class RigidSphere:
 
     @cached_property
     def axes(self) -> np.ndarray:
-        """Orthonormal rows along which the capsules extend: two for a ring, or else three."""
+        """Orthonormal rows along which the capsules extend. A ring has two, and others three."""
         return extent(self.layout)
 
     def kr(self, frequencies: ArrayLike) -> np.ndarray:
