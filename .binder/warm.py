@@ -4,9 +4,9 @@ import numpy as np
 
 from sparseroom.acoustics import Room, dictionary
 from sparseroom.display import plot_room, show
-from sparseroom.separation.odds import odds
 from sparseroom.solvers import SOLVERS, Bins, Frames, bsbl
 from sparseroom.solvers.odl import OnlineDictionary, sparse_code
+from sparseroom.spatial import likelihood_ratio
 from sparseroom.stft import Stft
 
 rng = np.random.default_rng(0)
@@ -20,7 +20,8 @@ for precision in (np.complex64, np.complex128):
         solver(atoms, observed.astype(precision), Frames(2))
     bsbl(atoms, observed.astype(precision), Bins(2))
 
-odds(atoms[1] / 100, len(mics))
+for channels in (4, 50):  # a large array needs double precision
+    likelihood_ratio(atoms[1] / 100, channels)
 OnlineDictionary(*observed.shape[:2]).learn(observed)
 sparse_code(atoms[1], observed[1, :, 0], lam=0.1)
 

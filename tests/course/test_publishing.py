@@ -30,7 +30,7 @@ print({
 })
 """
 INNER = {"_subtract_dot", "inner", "set_atom", "update_atom"}  # cached in callers
-ONE_PRECISION = {"echogram", "descend", "learn", "_odds"}
+ONE_PRECISION = {"echogram", "descend", "learn"}
 
 
 @pytest.mark.parametrize(("address", "links"), [("", set()), (ADDRESS, {ADDRESS, LAUNCH})])

@@ -86,7 +86,7 @@ def test_names_stay_text_and_choose_no_path(form, sound, tmp_path):
     form.talkers.value = 2
     page = press(form)
     assert name in page.h1.text and not page.select("#name")
-    assert "Talkers found: 2" in page.text
+    assert "1 of the 2 talkers" in page.text
     assert not list(tmp_path.iterdir())
 
     send(form.recording, name, b"", size=10**9)
