@@ -13,6 +13,23 @@ from sparseroom.audio.stores import InMemory, Selection, Spool, Store
 from sparseroom.errors import InputError
 
 
+@dataclass(frozen=True)
+class Recorder:
+    """Some channels of a recording that had a clock of their own.
+
+    Attributes:
+        name: Its file's; or its channels' numbers, if they came in one file with the others.
+        channels: Its channels in the recording, counting from 0.
+        offset: The time, in seconds on the first recorder's clock, of its first sample.
+        drift_ppm: The samples that it takes beyond each million of the first recorder's.
+    """
+
+    name: str
+    channels: tuple[int, ...]
+    offset: float = 0.0
+    drift_ppm: float = 0.0
+
+
 @dataclass(frozen=True, eq=False)
 class Recording:
     """Several channels of sound. It can be pickled, and read from several threads at once.
@@ -21,6 +38,7 @@ class Recording:
         store: Where the samples lie.
         truncated: Whether the file was cut short or damaged, so that this is only its start.
         fuma: Whether the file's header says that it is B-format in the FuMa convention.
+        recorders: What was done to bring its channels to one clock. Empty, if they shared one.
     """
 
     store: Store
@@ -29,6 +47,7 @@ class Recording:
     fs: int
     truncated: bool = False
     fuma: bool = False
+    recorders: tuple[Recorder, ...] = ()
 
     @classmethod
     def of(cls, audio: ArrayLike, fs: float) -> Self:

@@ -30,7 +30,7 @@ def demo(folder: Path, overwrite: bool) -> None:
     for place in (folder, folder / "meeting"):
         if not overwrite and any((place / name).exists() for name in FILES):
             raise InputError(f"'{place}' already holds a demo; choose another, or add --overwrite")
-        check_folder(place / OUT, overwrite, place / RECORDING)
+        check_folder(place / OUT, overwrite, [place / RECORDING])
     _save(running_scene(), RUNNING_TALKERS, folder)
     click.echo("Simulated five talkers at four microphones. Now running:")
     _separate(folder, overwrite)
@@ -56,4 +56,4 @@ def _separate(folder: Path, overwrite: bool) -> None:
     recording, setup, out = folder / RECORDING, folder / SETUP, folder / OUT
     click.echo(f"  sparseroom separate {recording} --setup {setup} --out {out}")
     context = click.get_current_context()
-    context.invoke(separate, recording=recording, setup=setup, out=out, overwrite=overwrite)
+    context.invoke(separate, recordings=(recording,), setup=setup, out=out, overwrite=overwrite)

@@ -25,8 +25,8 @@ def _uncollected() -> Iterator[None]:
 
 
 @click.command()
-@click.argument("recording", type=PATH)
-@click.option("--setup", type=PATH, required=True, help="The TOML file that describes the array.")
+@click.argument("recordings", type=PATH, nargs=-1, required=True, metavar="RECORDING...")
+@click.option("--setup", type=PATH, help="The TOML file that describes the array.")
 @click.option("--out", type=PATH, required=True, metavar="FOLDER", help="Where the results go.")
 @click.option("--talkers", type=int, metavar="N", help="How many there are.  [default: count them]")
 @click.option("--overwrite", is_flag=True, help="Replace a result that is already in FOLDER.")
@@ -42,8 +42,8 @@ def _uncollected() -> Iterator[None]:
 @click.option("--p", type=float, metavar="P", help="The exponent of mfocuss.")
 @click.option("--lam", type=float, metavar="L", help="The relative weight lambda.")
 def separate(
-    recording: Path,
-    setup: Path,
+    recordings: tuple[Path, ...],
+    setup: Path | None,
     out: Path,
     talkers: int | None,
     overwrite: bool,
@@ -53,22 +53,17 @@ def separate(
     """Find the talkers in RECORDING, and write each one's voice to a file."""
     os.environ["MPLBACKEND"] = "agg"  # the report's figures need no window
     with _uncollected():
-        from sparseroom.audio import Recording
-        from sparseroom.display.angles import format_angle
         from sparseroom.display.folder import check_folder, write_folder
+        from sparseroom.display.summary import summary
+        from sparseroom.recorders import open_together
         from sparseroom.separation.api import separate_recording
+        from sparseroom.separation.progress import new_bar
         from sparseroom.setup import Setup
 
-    earlier = check_folder(out, overwrite, recording)
-    described, opened = Setup.load(setup), Recording.open(recording)
-    result = separate_recording(
-        opened, described, talkers, method.lower(), options, progress=sys.stderr.isatty()
-    )
-    write_folder(result, out, opened, recording.name, earlier)
-    for number, talker in enumerate(result.talkers, 1):
-        azimuth, elevation = format_angle(talker.azimuth), format_angle(talker.elevation)
-        line = f"talker_{number}.wav: azimuth {azimuth}, elevation {elevation}"
-        if talker.position:
-            line += ", at ({:z.2f}, {:z.2f}, {:z.2f}) m".format(*talker.position)
-        click.echo(line)
-    click.echo(f"Talkers found: {len(result.talkers)}. Results are in {click.format_filename(out)}")
+    earlier = check_folder(out, overwrite, recordings)
+    described = Setup.load(setup) if setup else Setup()
+    opened = open_together(recordings)
+    bar = new_bar(sys.stderr.isatty())
+    result = separate_recording(opened, described, talkers, method.lower(), options, bar)
+    write_folder(result, out, opened, recordings[0].name, earlier)
+    click.echo(f"{summary(result)} Results are in {click.format_filename(out)}")

@@ -18,6 +18,7 @@ from sparseroom.display.markup import Html, data_uri
 from sparseroom.errors import InputError
 from sparseroom.limits import MOST_TALKERS
 from sparseroom.separation.api import separate_recording
+from sparseroom.separation.progress import new_bar
 from sparseroom.setup import Setup
 from sparseroom.setup.tables import read_tables
 
@@ -101,7 +102,7 @@ class UploadForm(ipywidgets.VBox):
         if recording.seconds > LONGEST_SECONDS:
             raise InputError(f"the recording lasts over {LONGEST_SECONDS} s; {INSTEAD}")
         result = separate_recording(
-            recording, setup, self.talkers.value or None, "auto", {}, progress=False
+            recording, setup, self.talkers.value or None, "auto", {}, new_bar(False)
         )
         write_folder(result, folder / "results", recording, self.recording.name)
         return _present(folder / "results")

@@ -5,7 +5,7 @@ import os
 import re
 import secrets
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import asdict
 from pathlib import Path
@@ -28,7 +28,7 @@ LISTABLE = re.compile("|".join([r"talker_[1-9][0-9]*\.wav", *map(re.escape, EXTR
 LOCK = ".sparseroom-lock"
 
 
-def check_folder(folder: Path, overwrite: bool, recording: Path) -> bytes | None:
+def check_folder(folder: Path, overwrite: bool, recordings: Sequence[Path]) -> bytes | None:
     """Refuse, before any work is done, a folder that cannot take the result.
 
     Returns:
@@ -39,7 +39,8 @@ def check_folder(folder: Path, overwrite: bool, recording: Path) -> bytes | None
             raise InputError(f"'{path}' is a file; give a folder for the results")
     summary = _summary_in(folder)
     earlier = _listed_files(folder, summary)
-    if recording.resolve() in [(folder / name).resolve() for name in (*earlier, *FIRST_FILES)]:
+    replaced = {(folder / name).resolve() for name in (*earlier, *FIRST_FILES)}
+    if not replaced.isdisjoint(path.resolve() for path in recordings):
         raise InputError("the results would replace the recording itself; choose another folder")
     if earlier and not overwrite:
         raise InputError(f"'{folder}' already holds a result; choose another, or add --overwrite")

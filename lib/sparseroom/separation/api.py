@@ -20,9 +20,10 @@ from sparseroom.separation.blocks import in_blocks
 from sparseroom.separation.inputs import Inputs, choose_inputs
 from sparseroom.separation.joining import merged
 from sparseroom.separation.methods import choose
+from sparseroom.separation.microphones import microphones
 from sparseroom.separation.movement import follow
 from sparseroom.separation.plan import Plan
-from sparseroom.separation.progress import FORMAT, Watched
+from sparseroom.separation.progress import Watched, new_bar
 from sparseroom.separation.rest import speech_in, subtract
 from sparseroom.separation.result import Result
 from sparseroom.separation.roster import roster
@@ -37,7 +38,7 @@ log = logging.getLogger("sparseroom")
 def separate(
     audio: ArrayLike,
     fs: int,
-    setup: Setup,
+    setup: Setup | None = None,
     talkers: int | None = None,
     method: str = "auto",
     *,
@@ -62,7 +63,8 @@ def separate(
         InputError: With the cause and the mend, for input that cannot be used.
     """
     recording = Recording.of(audio, fs)
-    return separate_recording(recording, setup, talkers, method, options, progress)
+    setup = Setup() if setup is None else setup
+    return separate_recording(recording, setup, talkers, method, options, new_bar(progress))
 
 
 def separate_recording(
@@ -71,7 +73,7 @@ def separate_recording(
     talkers: int | None,
     method: str,
     options: dict[str, Any],
-    progress: bool,
+    bar: tqdm,
 ) -> Result:
     """As :func:`separate`, for a recording. The voices go to a file, so memory stays bounded."""
     if not isinstance(setup, Setup):
@@ -79,12 +81,12 @@ def separate_recording(
     if talkers is not None and not (isinstance(talkers, Integral) and 1 <= talkers <= MOST_TALKERS):
         raise InputError(f"talkers is {talkers}; give a whole number from 1 to {MOST_TALKERS}")
     make_plan = choose(method, setup, talkers, options)
-    bar = tqdm(desc="Listening", total=1, leave=False, disable=not progress, bar_format=FORMAT)
+    recording, first_notes = microphones(recording, setup)
     watched = Watched(recording.store, recording.length, bar)
     recording = replace(recording, store=watched)
     with bar, one_blas_thread():
         watched.begin("Listening", passes=2)
-        studied = survey(recording, setup)
+        studied = survey(recording)
         watched.begin("Locating", passes=1)
         inputs = choose_inputs(studied, setup, thinned=method == "auto")
         if method == "auto" and studied.level:
@@ -105,7 +107,7 @@ def separate_recording(
         microphone = recording.select([inputs.reference], 1 / (studied.level or 1))
         rest = Recording.spooled(subtract(found.sources, microphone), 1, recording.fs)
         unfiled = merged([found.unfiled, (*speech_in(rest, microphone),)])
-    told = [*studied.notes, *inputs.notes, *plan.notes, *found.notes]
+    told = [*first_notes, *studied.notes, *inputs.notes, *plan.notes, *found.notes]
     if studied.level and not plan.talkers:
         told.append(notes.NOBODY)
     elif plan.talkers and plan.fit < POOR_FIT:

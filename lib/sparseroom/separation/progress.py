@@ -10,6 +10,11 @@ from sparseroom.audio.stores import Store
 FORMAT = "{desc}: {percentage:3.0f}%|{bar}| {elapsed}<{remaining}"
 
 
+def new_bar(shown: bool) -> tqdm:
+    """A bar for a terminal or a notebook, which is cleared when the work ends."""
+    return tqdm(desc="Listening", total=1, leave=False, disable=not shown, bar_format=FORMAT)
+
+
 @dataclass(frozen=True, eq=False)
 class Watched:
     """A store whose reads move a bar."""

@@ -12,8 +12,7 @@ from sparseroom.localisation.onsets import HOP
 from sparseroom.parallel import in_threads
 from sparseroom.separation import notes
 from sparseroom.separation.notes import Note
-from sparseroom.separation.refusals import check_shape, find_peak
-from sparseroom.setup import Setup
+from sparseroom.separation.refusals import find_peak
 from sparseroom.stft import Stft
 
 EXCERPT_SECONDS = 2
@@ -42,9 +41,8 @@ class Survey:
     excerpts: tuple[int, ...] = ()
 
 
-def survey(recording: Recording, setup: Setup) -> Survey:
+def survey(recording: Recording) -> Survey:
     """Refuse a recording that cannot be used; otherwise take it whole, or its best excerpts."""
-    check_shape(recording, setup)
     peak, stuck = find_peak(recording)
     told = [notes.truncated(recording.seconds)] * recording.truncated
     told += [notes.CLIPPED] * (stuck > CLIPPED_SHARE)

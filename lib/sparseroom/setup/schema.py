@@ -40,7 +40,7 @@ class Setup(Table):
     """
 
     speed_of_sound: Annotated[float, Field(ge=300, le=400)] = SPEED_OF_SOUND
-    array: ArrayTable
+    array: ArrayTable = ArrayTable()
     room: RoomTable | None = None
     search: SearchTable = SearchTable()
     _kept: tuple[int, ...] = ()

@@ -51,8 +51,13 @@ class ArrayTable(Table):
 
     @property
     def is_open(self) -> bool:
-        """Whether the microphones stand in the open, and not on a sphere."""
-        return not (self.baffle or self.ambisonics)
+        """Whether the microphones stand in the open at known places, and not on a sphere."""
+        return bool(self.positions) and not self.baffle
+
+    @property
+    def has_geometry(self) -> bool:
+        """Whether anything says how sound from a direction reaches the channels."""
+        return bool(self.positions or self.ambisonics)
 
     @field_validator("baffle", "ambisonics", mode="before")
     @classmethod
@@ -80,7 +85,7 @@ class ArrayTable(Table):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        if (self.positions is None) == (self.ambisonics is None):
+        if self.positions is not None and self.ambisonics:
             raise InputError("give either positions or ambisonics")
         if self.positions is None:
             if self.baffle:

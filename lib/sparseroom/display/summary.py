@@ -1,0 +1,20 @@
+"""A result in a few lines, for a terminal."""
+
+from sparseroom.display.angles import format_angle
+from sparseroom.display.contents import voice_files
+from sparseroom.separation.plan import Talker
+from sparseroom.separation.result import Result
+
+
+def summary(result: Result) -> str:
+    """A line for each talker, and their number."""
+    files = voice_files(len(result.talkers))
+    lines = [f"{file}: {_where(t)}" for file, t in zip(files, result.talkers, strict=True)]
+    return "\n".join([*lines, f"Talkers found: {len(result.talkers)}."])
+
+
+def _where(talker: Talker) -> str:
+    words = f"azimuth {format_angle(talker.azimuth)}, elevation {format_angle(talker.elevation)}"
+    if talker.position:
+        words += ", at ({:z.2f}, {:z.2f}, {:z.2f}) m".format(*talker.position)
+    return words
