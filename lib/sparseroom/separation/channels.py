@@ -58,9 +58,9 @@ def check_channels(
 
     Args:
         audio: ``(channels, samples)`` at 16 kHz, with no DC offset.
-        mics: ``(channels, 3)`` in metres, or None for Ambisonics. There a sound from a plane of
-            symmetry rightly silences, repeats or inverts channels, so only the first, which
-            hears every direction, is checked.
+        mics: ``(channels, 3)`` in metres. With no rows, polarity is not checked. None stands for
+            Ambisonics: there a sound from a plane of symmetry rightly silences, repeats or
+            inverts channels, so only the first, which hears every direction, is checked.
         height: Of the talkers' mouths, if it is known.
     """
     levels = audio.std(axis=1)
@@ -74,13 +74,12 @@ def check_channels(
     distinct = np.setdiff1d(live, [copy for copy, _ in duplicated])
     is_noisy = _unrelated(audio[distinct])
     kept = distinct[~is_noisy]
+    is_inverted = inverted_channels(audio[kept], OpenArray(mics[kept]), height) if len(mics) else []
     return ChannelFaults(
         dead=tuple(np.flatnonzero(is_dead).tolist()),
         noisy=tuple(distinct[is_noisy].tolist()),
         duplicated=tuple(duplicated),
-        inverted=tuple(
-            kept[inverted_channels(audio[kept], OpenArray(mics[kept]), height)].tolist()
-        ),
+        inverted=tuple(kept[is_inverted].tolist()),
     )
 
 

@@ -12,7 +12,7 @@ from sparseroom.acoustics.room import Room
 from sparseroom.arrays import Array, OpenArray
 from sparseroom.errors import InputError
 from sparseroom.geometry import SPEED_OF_SOUND
-from sparseroom.limits import MOST_CELLS
+from sparseroom.limits import MOST_CELLS, MOST_CHANNELS
 from sparseroom.setup.tables import (
     ArrayTable,
     RoomTable,
@@ -92,15 +92,25 @@ class Setup(Table):
 
     def with_channels(self, channels: np.ndarray) -> Self:
         """The setup of a recording that keeps only these channels."""
-        array = ArrayTable(positions=self.mics[channels].tolist(), baffle=self.array.baffle)
+        positions = self.mics[channels].tolist() if self.array.positions else None
+        array = ArrayTable(positions=positions, baffle=self.array.baffle)
         fewer = self.model_copy(update={"array": array})
         fewer._kept = tuple(self.recorded_channels[channels].tolist())
         return fewer
 
+    def without_geometry(self) -> Self:
+        """The setup of the same channels, if nothing is known of where they are."""
+        bare = type(self)(speed_of_sound=self.speed_of_sound)
+        bare._kept = tuple(self.recorded_channels.tolist())
+        return bare
+
     @property
     def recorded_channels(self) -> np.ndarray:
-        """Which channel of the user's recording, from 0, each microphone is."""
-        return np.array(self._kept or range(len(self.mics)))
+        """Which channel of the user's recording, from 0, each microphone is.
+
+        If the setup does not say how many there are, this counts up to the limit.
+        """
+        return np.array(self._kept or range(len(self.mics) or MOST_CHANNELS))
 
     @model_validator(mode="after")
     def _check(self) -> Self:
