@@ -6,14 +6,16 @@ from typing import TYPE_CHECKING, Any
 from sparseroom.errors import InputError
 
 if TYPE_CHECKING:
+    from sparseroom.recorders import read
     from sparseroom.separation.api import separate
     from sparseroom.separation.plan import Talker
     from sparseroom.separation.result import Result
     from sparseroom.setup import Setup
 
-__all__ = ["InputError", "Result", "Setup", "Talker", "separate"]
+__all__ = ["InputError", "Result", "Setup", "Talker", "read", "separate"]
 
 _HOMES = {
+    "read": "recorders",
     "separate": "separation.api",
     "Talker": "separation.plan",
     "Result": "separation.result",

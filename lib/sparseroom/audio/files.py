@@ -36,7 +36,7 @@ class Opened(NamedTuple):
     fuma: bool = False
 
 
-def open_audio(path: Path) -> Opened:
+def open_audio(path: Path, name: str) -> Opened:
     """Uncompressed samples stay in their file. Others are decoded once, into a temporary one."""
     if not path.is_file():
         raise InputError(f"there is no recording '{path}'; check the name and the folder")
@@ -46,7 +46,7 @@ def open_audio(path: Path) -> Opened:
             return (sound and _in_place(path, sound)) or _decoded(path, file, sound)
         except (av.FFmpegError, InputError) as error:
             cause = error if isinstance(error, InputError) else UNREADABLE
-            raise InputError(f"'{path.name}' cannot be used: {cause}") from None
+            raise InputError(f"'{name}' cannot be used: {cause}") from None
 
 
 def _in_place(path: Path, sound: Sound) -> Opened | None:

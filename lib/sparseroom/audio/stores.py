@@ -38,6 +38,35 @@ class Selection:
         return self.gain * self.store.read(start, stop)[self.rows]
 
 
+@dataclass(frozen=True)
+class Shifted:
+    """Another store of some shape from sample ``first`` on, with zeros beyond both its ends."""
+
+    store: Store
+    channels: int
+    length: int
+    first: int
+
+    def read(self, start: int, stop: int) -> np.ndarray:
+        start, stop = start + self.first, stop + self.first
+        low, high = max(start, 0), min(stop, self.length)
+        if low >= high:
+            return np.zeros((self.channels, stop - start))
+        inside = self.store.read(low, high)
+        margins = (low - start, stop - high)
+        return np.pad(inside, ((0, 0), margins)) if any(margins) else inside
+
+
+@dataclass(frozen=True)
+class Stacked:
+    """The rows of several stores, one under another."""
+
+    stores: tuple[Store, ...]
+
+    def read(self, start: int, stop: int) -> np.ndarray:
+        return np.vstack([store.read(start, stop) for store in self.stores])
+
+
 class Spool:
     """Blocks ``(channels, samples)`` in a temporary file, which lasts as long as this object."""
 

@@ -119,7 +119,7 @@ def conversation(
     offsets = arrays.circle([0, 0, 0], count=6, radius=0.05) if mics is None else mics
     positions = middle + np.add(offsets, [0, 0, TABLE])
     times = np.arange(dry.shape[1] // FRAME + 1) / RATE
-    seats = 70 + 360 * np.arange(talkers) / talkers
+    seats = seat_azimuths(talkers)
     azimuths = np.tile(seats[:, None], len(times)).astype(float)
     if changes_seat:
         leaves = max([len(times) // 2] + [b for a, b in turns[0] if a < len(times) // 2])
@@ -149,6 +149,15 @@ def conversation(
         paths=paths,
         images=images,
     )
+
+
+def seat_azimuths(talkers: int) -> np.ndarray:
+    """The directions of the seats from the middle of the table, in degrees.
+
+    Args:
+        talkers: How many sit at it.
+    """
+    return 70 + 360 * np.arange(talkers) / talkers
 
 
 def _mouths(azimuths: np.ndarray, distance: float, height: float) -> np.ndarray:

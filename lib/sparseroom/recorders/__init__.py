@@ -1,5 +1,6 @@
 """Several files, or several clocks, as one recording."""
 
-from sparseroom.recorders.opening import open_together
+from sparseroom.recorders.merged import without_drift
+from sparseroom.recorders.opening import open_together, read
 
-__all__ = ["open_together"]
+__all__ = ["open_together", "read", "without_drift"]
