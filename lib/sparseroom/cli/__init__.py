@@ -11,6 +11,7 @@ from types import FrameType
 import click
 
 from sparseroom.cli.demo import demo
+from sparseroom.cli.devices import devices
 from sparseroom.cli.grade import grade
 from sparseroom.cli.labs import labs
 from sparseroom.cli.reproduce import reproduce
@@ -19,7 +20,7 @@ from sparseroom.errors import InputError
 
 
 @click.group(
-    commands=[separate, demo, reproduce, labs, grade],
+    commands=[separate, devices, demo, reproduce, labs, grade],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="sparseroom")

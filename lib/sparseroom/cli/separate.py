@@ -2,6 +2,7 @@
 
 import gc
 import os
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,6 +12,22 @@ from typing import Any
 import click
 
 PATH = click.Path(path_type=Path)
+
+
+class SpacedChannels(click.Command):
+    """Takes ``--channels 2, 3, 4`` as one list, though the shell has split it at the spaces."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        joined: list[str] = []
+        for word in args:
+            continues = (
+                re.fullmatch(r"[\d,\]-]+", word) and word != "--" and not Path(word).exists()
+            )
+            if continues and joined[-2:-1] == ["--channels"]:
+                joined[-1] += f" {word}"
+            else:
+                joined.append(word)
+        return super().parse_args(ctx, joined)
 
 
 @contextmanager
@@ -24,9 +41,17 @@ def _uncollected() -> Iterator[None]:
         gc.enable()
 
 
-@click.command()
+@click.command(cls=SpacedChannels)
 @click.argument("recordings", type=PATH, nargs=-1, required=True, metavar="RECORDING...")
-@click.option("--setup", type=PATH, help="The TOML file that describes the array.")
+@click.option(
+    "--setup", type=PATH, help="A TOML file that describes the array, or a CSV of positions."
+)
+@click.option("--device", metavar="NAME", help="The array, if 'sparseroom devices' lists it.")
+@click.option(
+    "--channels",
+    metavar="2,3,4,5",
+    help="Which channels are the microphones, in order, counting from 1 through all the files.",
+)
 @click.option("--out", type=PATH, required=True, metavar="FOLDER", help="Where the results go.")
 @click.option("--talkers", type=int, metavar="N", help="How many there are.  [default: count them]")
 @click.option("--overwrite", is_flag=True, help="Replace a result that is already in FOLDER.")
@@ -44,6 +69,8 @@ def _uncollected() -> Iterator[None]:
 def separate(
     recordings: tuple[Path, ...],
     setup: Path | None,
+    device: str | None,
+    channels: str | None,
     out: Path,
     talkers: int | None,
     overwrite: bool,
@@ -61,7 +88,7 @@ def separate(
         from sparseroom.setup import Setup
 
     earlier = check_folder(out, overwrite, recordings)
-    described = Setup.load(setup) if setup else Setup()
+    described = Setup.from_options(setup, device, channels)
     opened = open_together(recordings)
     bar = new_bar(sys.stderr.isatty())
     result = separate_recording(opened, described, talkers, method.lower(), options, bar)

@@ -1,6 +1,7 @@
 """Faults in the channels that show without a model of the room."""
 
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
@@ -39,6 +40,15 @@ class ChannelFaults:
         """The channels that add nothing, in order."""
         return tuple(sorted([*self.dead, *self.noisy, *(copy for copy, _ in self.duplicated)]))
 
+    def renumbered(self, numbers: np.ndarray) -> Self:
+        """The same faults, with channel m called ``numbers[m]``."""
+        return type(self)(
+            dead=tuple(int(numbers[m]) for m in self.dead),
+            noisy=tuple(int(numbers[m]) for m in self.noisy),
+            duplicated=tuple((int(numbers[m]), int(numbers[n])) for m, n in self.duplicated),
+            inverted=tuple(int(numbers[m]) for m in self.inverted),
+        )
+
     @property
     def losses(self) -> tuple[str, ...]:
         """Why each dropped channel adds nothing."""
@@ -63,10 +73,9 @@ def check_channels(
             inverts channels, so only the first, which hears every direction, is checked.
         height: Of the talkers' mouths, if it is known.
     """
-    levels = audio.std(axis=1)
-    if not levels.any():
+    is_dead = dead_channels(audio)
+    if is_dead.all():
         return ChannelFaults()
-    is_dead = levels < DEAD_LEVEL * np.quantile(levels[levels > 0], 0.5, method="higher")
     if mics is None:
         return ChannelFaults(dead=(0,) if is_dead[0] else ())
     live = np.flatnonzero(~is_dead)
@@ -74,13 +83,23 @@ def check_channels(
     distinct = np.setdiff1d(live, [copy for copy, _ in duplicated])
     is_noisy = _unrelated(audio[distinct])
     kept = distinct[~is_noisy]
-    is_inverted = inverted_channels(audio[kept], OpenArray(mics[kept]), height) if len(mics) else []
+    is_inverted = np.zeros(len(kept), bool)
+    if len(mics):
+        is_inverted = inverted_channels(audio[kept], OpenArray(mics[kept]), height)
     return ChannelFaults(
         dead=tuple(np.flatnonzero(is_dead).tolist()),
         noisy=tuple(distinct[is_noisy].tolist()),
         duplicated=tuple(duplicated),
         inverted=tuple(kept[is_inverted].tolist()),
     )
+
+
+def dead_channels(audio: np.ndarray) -> np.ndarray:
+    """Which channels hold next to nothing: in silence, all."""
+    levels = audio.std(axis=1)
+    if not levels.any():
+        return levels == 0
+    return levels < DEAD_LEVEL * np.quantile(levels[levels > 0], 0.5, method="higher")
 
 
 def _copies(audio: np.ndarray) -> list[tuple[int, int]]:

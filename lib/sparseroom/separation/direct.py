@@ -123,6 +123,8 @@ def diagnose(onsets: Onsets, tracks: list[Track], fit: float, setup: Setup) -> l
     """The likeliest mistake in the setup, if the recording shows one."""
     array = onsets.array
     if isinstance(array, Ambisonics) and (fitting := trust.likelier_conventions(onsets, array)):
+        if setup.array.ambisonics == "a-format":
+            return [notes.not_a_format()]
         return [notes.other_convention(array.convention, fitting)]
     if isinstance(array, OpenArray) and (pairs := trust.likely_swaps(onsets, tracks, fit)):
         return [notes.swapped(setup.recorded_channels[pairs], mended=False)]

@@ -76,7 +76,22 @@ def swapped(pairs: Iterable[Sequence[int]], mended: bool) -> Note:
     named = ", or ".join(f"{first + 1} and {second + 1}" for first, second in pairs)
     outcome = "they were exchanged" if mended else "the directions may be wrong"
     return Note(
-        f"channels {named} seem swapped, so {outcome}; list the positions in the channels' order"
+        f"channels {named} seem swapped, so {outcome}; "
+        "put the positions, or --channels, in the right order"
+    )
+
+
+def rotated(orders: Iterable[Iterable[int]], mended: bool) -> Note:
+    named = " or ".join(f"--channels {','.join(str(m + 1) for m in order)}" for order in orders)
+    if mended:
+        return Note(f"the channels are in the wrong order, rotated; {named} fits, and was used")
+    return Note(f"the channels seem rotated, so the directions may be wrong; try {named}")
+
+
+def not_a_format() -> Note:
+    return Note(
+        "the channels' levels are not those of A-format, so the directions may be wrong; if the "
+        'recorder wrote B-format, give ambisonics = "ambix" or "fuma", and no device'
     )
 
 

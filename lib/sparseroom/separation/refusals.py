@@ -7,11 +7,13 @@ from sparseroom.arrays import OpenArray
 from sparseroom.audio import Recording
 from sparseroom.errors import InputError
 from sparseroom.setup import Setup
+from sparseroom.setup.devices import device_named, devices
+from sparseroom.setup.tables import ArrayTable
 
 
 def check_shape(recording: Recording, setup: Setup) -> None:
     """Refuse what the header alone shows to be past a limit, or at odds with the setup."""
-    channels, positions = recording.channels, len(setup.mics)
+    channels = recording.channels
     if channels > limits.MOST_CHANNELS:
         mend = "transpose it to (channels, samples)" if recording.length < channels else "use fewer"
         raise InputError(
@@ -24,11 +26,7 @@ def check_shape(recording: Recording, setup: Setup) -> None:
         )
     if channels == 1:
         raise InputError("the recording is mono; export it with one channel for each microphone")
-    if positions and channels != positions:
-        raise InputError(
-            f"the recording has {channels} channels and the setup has {positions} positions; "
-            "give one position for each channel"
-        )
+    _check_count(channels, setup.array)
     if not limits.LOWEST_RATE <= recording.fs <= limits.HIGHEST_RATE:
         raise InputError(
             f"the sample rate is {recording.fs} Hz; "
@@ -46,15 +44,47 @@ def check_shape(recording: Recording, setup: Setup) -> None:
         )
 
 
+def _check_count(channels: int, array: ArrayTable) -> None:
+    """Refuse a recording in which the microphones cannot be found."""
+    has = f"the recording has {channels} channels"
+    if array.channels:
+        if (last := max(array.channels)) > channels:
+            raise InputError(f"{has}, and so no channel {last}; list channels from 1 to {channels}")
+        return
+    if not array.count or channels == array.count:
+        return
+    if array.device:
+        device = device_named(array.device)
+        if channels == device.recorded:
+            return
+        cause = f"{device.name} records {device.recorded}"
+    else:
+        cause = "A-format has 4" if array.ambisonics else f"the setup has {array.count} positions"
+    if channels < array.count:
+        mend = "check the device's name" if array.device else "correct the setup"
+        raise InputError(f"{has} and {cause}; export a channel for each microphone, or {mend}")
+    alike = [d.name for d in devices() if (d.recorded, len(d.channels)) == (channels, array.count)]
+    named = f", as in --device {alike[0]}" if alike else " with --device"
+    raise InputError(
+        f"{has} and {cause}; say which {array.count} are the microphones with --channels, "
+        f"or name the right device{named}"
+    )
+
+
+def check_finite(stretch: np.ndarray, start: int, fs: int, rows: np.ndarray | None = None) -> None:
+    """Refuse a NaN in a stretch that begins at sample ``start``, and holds these channels."""
+    for row, sample in np.argwhere(~np.isfinite(stretch))[:1]:
+        raise InputError(
+            f"channel {(row if rows is None else rows[row]) + 1} has a NaN or infinite sample at "
+            f"{(start + sample) / fs:.3f} s; repair it, or export again"
+        )
+
+
 def find_peak(recording: Recording) -> tuple[float, float]:
     """The largest magnitude, and the share of samples stuck at it. A NaN on the way is refused."""
     peak, stuck = 0.0, 0
     for second, stretch in enumerate(recording.stretches(recording.fs)):
-        for channel, sample in np.argwhere(~np.isfinite(stretch))[:1]:
-            raise InputError(
-                f"channel {channel + 1} has a NaN or infinite sample at "
-                f"{second + sample / recording.fs:.3f} s; repair it, or export again"
-            )
+        check_finite(stretch, second * recording.fs, recording.fs)
         magnitudes = abs(stretch[(stretch != stretch[:, :1]).any(axis=1)].astype(float))  # not DC
         if magnitudes.max(initial=0) > peak:
             peak, stuck = float(magnitudes.max()), 0

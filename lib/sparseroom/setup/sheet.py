@@ -32,26 +32,27 @@ class Row(NamedTuple):
         return self.cells[column] if column < len(self.cells) else ""
 
 
-def read_positions(path: Path) -> list[list[float]]:
+def read_positions(path: Path, name: str | None = None) -> list[list[float]]:
     """Rows of x, y, z in metres, one for each channel, in the file's order.
 
     Cells may be split by semicolons, tabs, commas or spaces, and may have decimal commas.
     A header may name the columns and their unit, as in ``X (cm)``. Labels, titles and empty
-    rows are passed over.
+    rows are passed over. Messages call the file ``name``, if that is given.
     """
+    name = name or path.name
     if not path.is_file():
         raise InputError(f"there is no positions file '{path}'; put it beside the setup file")
     if path.stat().st_size > MOST_BYTES:
-        raise InputError(f"'{path.name}' is over 1 MB, too large for a list of microphones")
+        raise InputError(f"'{name}' is over 1 MB, too large for a list of microphones")
     text = path.read_text("utf-8-sig", errors="replace")  # only labels can hold other letters
     if "\0" in text:
-        raise InputError(f"'{path.name}' is UTF-16 or a workbook; save it as CSV UTF-8")
+        raise InputError(f"'{name}' is UTF-16 or a workbook; save it as CSV UTF-8")
     try:
         splits = {mark: _split(text, mark) for mark in ";\t|, "}
         mark = max(splits, key=lambda mark: _rows_of_numbers(splits[mark]))
         return _positions(splits[mark], text.splitlines(), spaced=mark == " ").tolist()
     except (InputError, csv.Error) as error:
-        raise InputError(f"{path.name}: {error}") from None
+        raise InputError(f"{name}: {error}") from None
 
 
 def _split(text: str, delimiter: str) -> list[Row]:

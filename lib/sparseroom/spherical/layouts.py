@@ -54,6 +54,14 @@ def em32() -> np.ndarray:
     return direction(azimuth, 90 - np.array(colatitude))
 
 
+def tetrahedron() -> np.ndarray:
+    """The capsules of an A-format microphone as unit vectors ``(4, 3)``, by channel.
+
+    They face front left up, front right down, back left down and back right up.
+    """
+    return unit([[1, 1, 1], [1, -1, -1], [-1, 1, -1], [-1, -1, 1]])
+
+
 def optimised50() -> np.ndarray:
     """Fifty unit vectors ``(50, 3)`` that carry order 6: ``optimise(fibonacci(50), 6)``.
 
