@@ -74,15 +74,19 @@ def hear(page):
 
 @pytest.fixture
 def lab(tmp_path):
-    """A server with its own settings, whose files are in ``lab.folder``."""
-    folder, runtime = tmp_path / "files", tmp_path / "runtime"
-    folder.mkdir()
+    """A server with its own settings, under a base URL as on Binder.
+
+    Notebooks go in ``lab.folder``, which lies below the folder that the server starts in.
+    """
+    folder, runtime = tmp_path / "files" / "my book", tmp_path / "runtime"
+    folder.mkdir(parents=True)
     token = secrets.token_hex()
     options = [
         "--no-browser",
         "--allow-root",
         "--ip=127.0.0.1",
         "--port=0",
+        "--ServerApp.base_url=/user/x/",
         f"--IdentityProvider.token={token}",
         "--LabApp.expose_app_in_browser=True",
         "--LabApp.news_url=None",
@@ -91,7 +95,7 @@ def lab(tmp_path):
     ]
     private = {"JUPYTER_RUNTIME_DIR": str(runtime), "JUPYTER_CONFIG_DIR": str(tmp_path / "config")}
     command = [sys.executable, "-m", "jupyterlab", *options]
-    with subprocess.Popen(command, cwd=folder, env=os.environ | private) as server:
+    with subprocess.Popen(command, cwd=folder.parent, env=os.environ | private) as server:
         try:
             deadline = time.monotonic() + PATIENCE
             while not list(runtime.glob("jpserver-*-open.html")):  # written after the .json
@@ -109,7 +113,7 @@ def run_in_lab(page, lab):
 
     def run(path):
         shutil.copy(path, lab.folder)
-        page.goto(f"{lab.url}lab/tree/{path.name}?token={lab.token}")
+        page.goto(f"{lab.url}lab/tree/{lab.folder.name}/{path.name}?token={lab.token}")
         page.wait_for_function(
             "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status"
             " === 'idle'"

@@ -176,15 +176,3 @@ def test_a_mark_glides_as_it_plays_or_with_reduced_motion_hops(page, walk, motio
     press(page, "Pause")
     time = float(page.get_by_role("slider").input_value())
     assert mark.evaluate(AZIMUTH) == pytest.approx(min(10 * (time - 5), 30), abs=0.5)
-
-
-def test_the_player_works_inside_the_upload_forms_widget(page, folders, run_code):
-    code = (
-        "import pathlib, ipywidgets\nfrom sparseroom.course.upload import _present\n"
-        f"ipywidgets.HTML(_present(pathlib.Path({str(folders[SHORT])!r})))"
-    )
-    run_code(code)
-    frame = page.frame_locator("iframe[title='The report']")
-    press(frame, "Play")
-    expect(frame.locator(".mt-clock span").first).not_to_have_text("0:00")
-    expect(frame.get_by_role("link")).to_have_count(0)

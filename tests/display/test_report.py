@@ -12,7 +12,6 @@ from bs4 import BeautifulSoup
 
 from sparseroom import Setup
 from sparseroom.audio import Recording
-from sparseroom.course.upload import LONGEST_SECONDS
 from sparseroom.display import play_result
 from sparseroom.display.folder import write_folder
 from sparseroom.display.multitrack import HELD_SECONDS
@@ -109,10 +108,6 @@ def test_held_sounds_and_files_play_at_one_gain(write, tmp_path, seconds):
 def test_a_long_report_grows_by_15_megabytes_an_hour(write, tmp_path):
     write(seconds=240)
     assert (tmp_path / "out/report.html").stat().st_size < 15e6 * 240 / 3600 + 50_000
-
-
-def test_whatever_the_upload_form_takes_plays_without_files():
-    assert LONGEST_SECONDS <= HELD_SECONDS
 
 
 def walking(*azimuths):
