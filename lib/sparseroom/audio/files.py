@@ -1,10 +1,8 @@
 """Open a user's audio file: whole and right, or marked as truncated, or refused with the cause."""
 
 import re
-import shutil
 from collections.abc import Iterator
 from pathlib import Path
-from tempfile import gettempdir
 from typing import BinaryIO, NamedTuple
 
 import av
@@ -17,7 +15,7 @@ from sparseroom.audio.chunks import Sound, find_sound
 from sparseroom.audio.decoding import Decoding, count_seconds, stated_seconds
 from sparseroom.audio.ffmpeg import open_container
 from sparseroom.audio.pcm import PcmFile
-from sparseroom.audio.stores import Spool, Store
+from sparseroom.audio.stores import Spool, Store, check_space
 from sparseroom.errors import InputError
 
 UNREADABLE = "it is damaged, truncated or not audio; export it as WAV or FLAC"
@@ -78,7 +76,7 @@ def _decoded(path: Path, file: BinaryIO, sound: Sound | None) -> Opened:
         stated = stated_seconds(container)
         seconds = count_seconds(container, limits.LONGEST_SECONDS)
         _check_limits(channels, fs, seconds)
-        _check_space(np.float32().itemsize * channels * fs * seconds)
+        check_space(channels * fs * seconds, "decoding it")
         order = ogg.channel_order(file, codec) if is_ogg else list(range(channels))
     with open_container(path, **options) as container:
         decoding = Decoding(container)
@@ -121,12 +119,4 @@ def _check_limits(channels: int, fs: int, seconds: float) -> None:
     if seconds > limits.LONGEST_SECONDS:
         raise InputError(
             f"it is past the limit of {limits.LONGEST_SECONDS / 3600:g} hours; split it"
-        )
-
-
-def _check_space(size: float) -> None:
-    if size > shutil.disk_usage(gettempdir()).free:
-        raise InputError(
-            f"decoding it needs {size / 1e9:.2g} GB in '{gettempdir()}'; "
-            "free that much, or set TMPDIR to a folder that has it"
         )

@@ -1,13 +1,16 @@
 """The places where a recording's samples can lie."""
 
+import shutil
 import weakref
 from collections.abc import Iterable
 from dataclasses import dataclass
-from tempfile import TemporaryFile
+from tempfile import TemporaryFile, gettempdir
 from threading import Lock
 from typing import Protocol
 
 import numpy as np
+
+from sparseroom.errors import InputError
 
 
 class Store(Protocol):
@@ -94,3 +97,12 @@ class Spool:
     def __reduce__(self) -> tuple:
         """A pickle carries the samples, since the file will not outlive this process."""
         return Spool, ([self._frames(0, self.length).T], self.channels)
+
+
+def check_space(samples: float, job: str) -> None:
+    """Refuse a job whose spool, of so many samples over all its channels, would fill the disk."""
+    if (size := np.float32().itemsize * samples) > shutil.disk_usage(gettempdir()).free:
+        raise InputError(
+            f"{job} needs {size / 1e9:.2g} GB in '{gettempdir()}'; "
+            "free that much, or set TMPDIR to a folder that has it"
+        )

@@ -13,9 +13,9 @@ from sparseroom.recorders.listening import monitor
 from sparseroom.recorders.resampling import resampled, softened
 from sparseroom.spatial.synchronisation import Estimate
 
-# Two occasions can share a jingle or a phrase. One occasion shares this much of the overlap,
-LEAST_SHARE = 0.2
-AMPLE_SECONDS = 60  # or, if it is mostly silent, this much.
+# Two occasions can share a jingle or a phrase. One occasion shares most of what both heard,
+LEAST_SHARE = 0.6
+AMPLE = 60 * FS  # or else a whole minute
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,11 +36,10 @@ class Match:
         """Its length, in the reference's seconds."""
         return self.recording.seconds / (1 + self.clock.drift)
 
-    @property
-    def in_step(self) -> bool:
-        """Whether it has the reference's own clock and start, as far as the sound can tell."""
-        drifts = is_drift(Estimate(self.clock.drift, self.clock.error))
-        return not (drifts or self.jumps or abs(self.clock.offset) > ACOUSTIC)
+    def in_step(self, reference: Recording, slack: float = ACOUSTIC) -> bool:
+        """Whether it has the reference's clock, and its start to within ``slack`` samples."""
+        drifts = is_drift(Estimate(self.clock.drift, self.clock.error), reference.seconds)
+        return not (drifts or self.jumps or abs(self.clock.offset) > slack)
 
     def of(self, recording: Recording) -> Match:
         """The same for another file of this recorder."""
@@ -52,12 +51,9 @@ class Match:
 
     def aligned(self, reference: Recording, gain: float) -> Recording:
         """In the reference's time, with zeros where this recorder was not running."""
-        own = self.recording
-        soft = Recording.spooled(softened(own, gain), own.channels, own.fs)
         start = -round(self.offset * reference.fs)
-        steady = resampled(soft, reference.fs, self.clock.drift)
-        placed = steady.excerpt(start, start + reference.length)
-        return replace(own, store=placed.store, length=placed.length, fs=placed.fs)
+        steady = resampled(softened(self.recording, gain), reference.fs, self.clock.drift)
+        return steady.excerpt(start, start + reference.length)
 
     def recorder(
         self, name: str, channels: tuple[int, ...], reference: Recording, gain: float
@@ -85,6 +81,7 @@ def match(reference: Recording, other: Recording) -> Match | None:
     clock = refined(reference, monitor(other), clocks[0].offset, best.drift) if jumps else best
     if clock is None:
         return None
-    found = Match(other, clock, jumps)
-    shared = sum(each.shared for each in clocks) / FS
-    return found if shared >= min(LEAST_SHARE * found.overlap(reference), AMPLE_SECONDS) else None
+    shared, busy = sum(each.shared for each in clocks), max(c.busy for c in [clock, *clocks])
+    skipped = FS * sum(abs(jump.lost) for jump in jumps)
+    is_same_occasion = shared >= LEAST_SHARE * (busy + skipped) or best.shared >= AMPLE
+    return Match(other, clock, jumps) if is_same_occasion else None

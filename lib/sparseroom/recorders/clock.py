@@ -7,7 +7,16 @@ import numpy as np
 from sparseroom import limits
 from sparseroom.audio import Recording
 from sparseroom.limits import FS
-from sparseroom.recorders.listening import FRAMES, HOP, PHRASE, PROMINENT, STFT, heard
+from sparseroom.recorders.listening import (
+    FRAMES,
+    HOP,
+    LIVELY,
+    PHRASE,
+    PROMINENT,
+    STFT,
+    heard,
+    liveliness,
+)
 from sparseroom.recorders.resampling import resampled
 from sparseroom.spatial import synchronisation as sync
 from sparseroom.spatial.synchronisation import Estimate
@@ -20,6 +29,8 @@ MOST_POOLS = 64  # into which the phrases are merged, to be compared over the wh
 AGREEMENT = 4.0  # standard errors, within which two estimates are of one number
 ACOUSTIC = 0.05 * FS  # the longest delay that is put down to distance: 17 m
 NEAR = 0.005 * FS  # delays this close to the commonest are surely on its side of any jump
+SWAY = 0.03 * 2**0.5 / 343 * FS  # of a delay, if each turn comes from 3 cm off the seat
+TURN = 4 * FS
 SAME_SEAT = 0.0005 * FS  # 17 cm of path
 
 
@@ -34,6 +45,7 @@ class Clock:
         gain: What brings the other to the reference's level.
         span: The reference's samples between which this clock was seen to hold.
         shared: How many of them hold sound that both recorders heard.
+        busy: How many samples of the whole overlap are lively in both, with the same sound or not.
         signature: The mean coherence in the span, with the offsets undone, ``(bins, 1)``.
     """
 
@@ -43,6 +55,7 @@ class Clock:
     gain: float
     span: tuple[int, int]
     shared: int
+    busy: int
     signature: np.ndarray
 
     def other(self, sample: float) -> float:
@@ -54,8 +67,10 @@ def find_clock(reference: Recording, other: Recording) -> Clock | None:
     """The clock that holds for the minute that matches best, or None if nothing matches."""
     if min(reference.length, other.length) < FEWEST_PHRASES * STEP:
         return None
-    start, offset = _best_piece(reference, other)
-    rough = refined(reference, other.excerpt(start, min(start + PIECE, other.length)), offset, 0.0)
+    piece, offset = _best_piece(reference, other)
+    margin = FEWEST_PHRASES * STEP  # a short overlap may straddle two pieces
+    start, stop = max(piece - margin, 0), min(piece + PIECE + margin, other.length)
+    rough = refined(reference, other.excerpt(start, stop), offset + start - piece, 0.0)
     if rough is None:
         return None
     return refined(reference, other, rough.offset - start / (1 + rough.drift), rough.drift)
@@ -92,17 +107,21 @@ def refined(reference: Recording, other: Recording, offset: float, drift: float)
     first, last = max(offset, 0), min(offset + steady.length, reference.length)
     if last - first < FEWEST_PHRASES * STEP:
         return None
-    pieces, estimates, powers = [], [], np.zeros(2)
+    pieces, estimates, powers, busy = [], [], np.zeros(2), 0
     for pair in zip(
         _pieces(reference, first, last), _pieces(steady, first - offset, last - offset), strict=True
     ):
-        x, y = (STFT.forward(heard(piece)[0])[:, :-1] for piece in pair)
+        audio = np.vstack([heard(piece) for piece in pair])
+        busy += _lively_phrases(audio)
+        x, y = (STFT.forward(channel)[:, :-1] for channel in audio)
         coherences = sync.coherence(x, y, FRAMES)
         estimates.append(sync.sample_rate_offset(coherences, HOP))
         pieces.append(sync.pooled(coherences, PHRASE))
         powers += [np.linalg.norm(spectra[len(x) // 80 :]) ** 2 for spectra in (x, y)]  # > 100 Hz
 
-    phrases, residual = np.hstack(pieces), _over_the_whole(pieces, sync.combined(estimates))
+    phrases = np.hstack(pieces)
+    del pieces
+    residual = _over_the_whole(phrases, sync.combined(estimates))
     phrases = _without(phrases, residual.value)
     lags, heights = sync.delays(phrases)
     shared = np.flatnonzero(heights > PROMINENT)
@@ -119,24 +138,38 @@ def refined(reference: Recording, other: Recording, offset: float, drift: float)
         gain=float(np.sqrt(powers[0] / powers[1])),
         span=(first + STEP * int(held[0]), first + STEP * int(held[-1] + 1)),
         shared=STEP * len(held),
+        busy=STEP * busy,
         signature=sync.advanced(phrases[:, held].mean(axis=1, keepdims=True), np.array([middle])),
     )
+
+
+def _lively_phrases(audio: np.ndarray) -> int:
+    """How many phrases are lively in both channels."""
+    phrases = audio[:, : audio.shape[1] // STEP * STEP].reshape(-1, STEP)
+    return int(np.sum((liveliness(phrases) > LIVELY).reshape(2, -1).all(axis=0)))
 
 
 def _without(phrases: np.ndarray, drift: float) -> np.ndarray:
     return sync.advanced(phrases, drift * STEP * (np.arange(phrases.shape[1]) + 0.5))
 
 
-def _over_the_whole(pieces: list[np.ndarray], within_turns: Estimate) -> Estimate:
-    """Sharpen the drift within turns by pairs of phrases at any distance, if they agree with it."""
-    if not np.isfinite(within_turns.error):
+def _over_the_whole(phrases: np.ndarray, within_turns: Estimate) -> Estimate:
+    """Sharpen the drift within turns by pairs of phrases at any distance, if they agree with it.
+
+    Those pairs span several turns, so the talkers' sway adds to their error as it would to the
+    slope of a line through one point a turn: σ √(12 / turns) / length.
+    """
+    length, reach = STEP * phrases.shape[1], AGREEMENT * within_turns.error
+    swaying = SWAY * np.sqrt(12 * TURN / length) / length
+    if not swaying < reach < np.inf:
         return within_turns
-    phrases = _without(np.hstack(pieces), within_turns.value)
-    size, reach = -(-phrases.shape[1] // MOST_POOLS), AGREEMENT * within_turns.error
-    left = sync.sample_rate_offset(sync.pooled(phrases, size), size * STEP, MOST_POOLS, reach)
+    size = -(-phrases.shape[1] // MOST_POOLS)
+    pools = sync.pooled(_without(phrases, within_turns.value), size)
+    left = sync.sample_rate_offset(pools, size * STEP, MOST_POOLS, min(reach, ACOUSTIC / length))
     if abs(left.value) > reach:
         return within_turns
-    return sync.combined([within_turns, Estimate(within_turns.value + left.value, left.error)])
+    whole = Estimate(within_turns.value + left.value, np.hypot(left.error, swaying))
+    return sync.combined([within_turns, whole])
 
 
 def _unbroken(lags: np.ndarray) -> np.ndarray:

@@ -1,57 +1,71 @@
 """Tell cheaply, from a few glimpses, which channels share a start and a clock."""
 
-from collections import defaultdict
+from collections.abc import Sequence
 
 import numpy as np
 
 from sparseroom.audio import Recording
-from sparseroom.recorders.clock import ACOUSTIC, AGREEMENT
-from sparseroom.recorders.listening import FRAMES, HOP, PROMINENT, STFT, glimpses, heard
+from sparseroom.limits import FS
+from sparseroom.recorders.clock import ACOUSTIC, AGREEMENT, SWAY
+from sparseroom.recorders.listening import FRAMES, HOP, PHRASE, PROMINENT, STFT, glimpses, heard
 from sparseroom.spatial import synchronisation as sync
 from sparseroom.spatial.synchronisation import Estimate
 
-LEAST_DRIFT = 0.5e-6  # on one clock, simulated minutes gave up to a third of this
-SURELY_STILL = 3e-6  # a glimpse that cannot rule out this drift does not settle the matter
+LEAST_DRIFT = 1e-6  # about what talkers' movements feign in a glimpse of a true recording
 
 
-def is_drift(estimate: Estimate) -> bool:
-    """Whether a sample-rate offset is too large and too steady to be a talker's movement."""
-    return abs(estimate.value) > max(AGREEMENT * estimate.error, LEAST_DRIFT)
+def negligible_drift(seconds: float) -> float:
+    """The sample-rate offset that in this time moves a delay no more than a talker's sway may."""
+    return max(2 * SWAY / (FS * seconds), LEAST_DRIFT)
 
 
-def in_step_with_first(recording: Recording) -> np.ndarray:
-    """For each channel, whether it hears what the first does, at the same time and with no drift.
+def is_drift(estimate: Estimate, seconds: float) -> bool:
+    """Whether a sample-rate offset is sure, and matters in a recording of this length."""
+    return abs(estimate.value) > max(AGREEMENT * estimate.error, negligible_drift(seconds))
 
-    On a healthy recording the first glimpse settles every channel.
+
+def in_step_with(recording: Recording, leader: int, others: Sequence[int]) -> list[int]:
+    """Those of some channels that hear what the leader does, at the same time and with no drift.
+
+    On a healthy recording the first glimpse usually settles them all.
     """
-    settled = np.arange(recording.channels) == 0
-    drifts: dict[int, list[Estimate]] = defaultdict(list)
+    unsettled: dict[int, list[Estimate]] = {channel: [] for channel in others}
     for glimpse in glimpses(recording):
-        if settled.all():
+        if not unsettled:
             break
-        audio = heard(glimpse)
-        first = STFT.forward(audio[0])
-        for m in np.flatnonzero(~settled).tolist():
-            if (drift := _drift(first, STFT.forward(audio[m]))) is not None:
-                drifts[m].append(drift)
-                settled[m] = not is_drift(drift) and AGREEMENT * drift.error < SURELY_STILL
-    for m, estimates in drifts.items():
-        settled[m] |= not is_drift(_consensus(estimates))
-    return settled
+        for channel, drift in _drifts(glimpse, leader, [*unsettled]).items():
+            unsettled[channel].append(drift)
+            if abs(drift.value) + drift.error < negligible_drift(recording.seconds):
+                del unsettled[channel]
+    strays = {
+        channel
+        for channel, drifts in unsettled.items()
+        if not drifts or is_drift(_consensus(drifts), recording.seconds)
+    }
+    return [channel for channel in others if channel not in strays]
 
 
-def _drift(reference: np.ndarray, other: np.ndarray) -> Estimate | None:
-    """Between two channels' spectra; or None, if they share no sound at an acoustic delay."""
-    coherences = sync.coherence(reference, other, FRAMES)
-    if not coherences.size:
-        return None
-    drift = sync.sample_rate_offset(coherences, HOP)
-    steady = sync.advanced(coherences, drift.value * HOP * np.arange(coherences.shape[1]))
-    (lag,), (height,) = sync.delays(steady.mean(axis=1, keepdims=True))
-    return drift if height > PROMINENT and abs(lag) <= ACOUSTIC else None
+def glimpsed_drift(pair: Recording) -> float:
+    """The median size of the drift between two channels, where they share sound."""
+    sizes = [abs(d.value) for glimpse in glimpses(pair) for d in _drifts(glimpse, 0, [1]).values()]
+    return float(np.median(sizes or np.inf))
+
+
+def _drifts(glimpse: Recording, leader: int, others: list[int]) -> dict[int, Estimate]:
+    """Of those channels that share sound with the leader, at an acoustic delay."""
+    audio, drifts = heard(glimpse), {}
+    reference = STFT.forward(audio[leader])
+    for channel in others:
+        other = STFT.forward(audio[channel])
+        coherences = sync.coherence(reference, other, min(FRAMES, other.shape[1]))
+        lags, heights = sync.delays(sync.pooled(coherences, min(PHRASE, coherences.shape[1])))
+        if np.any((heights > PROMINENT) & (abs(lags) <= ACOUSTIC)):
+            drifts[channel] = sync.sample_rate_offset(coherences, HOP, PHRASE)
+    return drifts
 
 
 def _consensus(estimates: list[Estimate]) -> Estimate:
     """A clock drifts alike in every glimpse, and a walker does not: the scatter counts as error."""
-    value, error = sync.combined(estimates)
-    return Estimate(value, max(error, float(np.median([abs(e.value - value) for e in estimates]))))
+    values, errors = np.transpose(estimates)
+    value = np.median(values)
+    return Estimate(value, max(np.median(abs(values - value)), errors.min()))

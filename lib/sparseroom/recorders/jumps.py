@@ -68,10 +68,10 @@ def spliced(recording: Recording, jumps: list[Jump]) -> Recording:
         for jump in jumps:
             cut, lost = round(jump.own_time * recording.fs), round(jump.lost * recording.fs)
             gained = max(-lost, 0)
-            yield from softened(recording.excerpt(start, start := cut - gained // 2))
+            yield from blocks(softened(recording.excerpt(start, cut - gained // 2)))
             yield from blocks(recording.excerpt(-max(lost, 0), 0))
-            start += gained
-        yield from softened(recording.excerpt(start, recording.length))
+            start = cut - gained // 2 + gained
+        yield from blocks(softened(recording.excerpt(start, recording.length)))
 
     spool = Spool(parts(), recording.channels)
     return replace(recording, store=spool, length=spool.length)

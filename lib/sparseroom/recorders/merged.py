@@ -5,12 +5,15 @@ from dataclasses import replace
 import numpy as np
 
 from sparseroom.audio import Recorder, Recording
+from sparseroom.limits import FS, LOWEST_RATE
 from sparseroom.recorders.alignment import match
-from sparseroom.recorders.groups import in_step_with_first
+from sparseroom.recorders.clock import AGREEMENT
+from sparseroom.recorders.groups import glimpsed_drift, in_step_with, negligible_drift
 from sparseroom.recorders.listening import LIVELY, glimpses, heard, liveliness, monitor
 from sparseroom.recorders.resampling import blocks
 
 MOST_GROUPS = 8  # that are looked into, which bounds the time spent on unrelated channels
+LATENCY = 0.25 * FS  # an offset with no drift may be one device's: a ReSpeaker's beam lags by 62 ms
 TRIAL_SECONDS = 60  # from the middle, on which a group is tried before all of it is read
 
 
@@ -19,14 +22,17 @@ def without_drift(recording: Recording) -> Recording:
 
     The clock is that of the first channel that hears speech. No level is changed.
     """
-    if recording.recorders or recording.channels < 2:
+    if recording.recorders or recording.channels < 2 or recording.fs < LOWEST_RATE:
         return recording
     first, *others = _groups(recording) or [[]]
     strays = [group for group in others if _has_own_clock(recording, first[0], group[0])]
     if not strays or not all(np.isfinite(block).all() for block in blocks(recording)):
         return recording
     reference = monitor(recording.select(first[:1]))
-    matches = [(group, m) for group in strays if (m := match(reference, recording.select(group)))]
+    tried = [(group, match(reference, recording.select(group))) for group in strays]
+    matches = [
+        (group, found) for group, found in tried if found and not found.in_step(recording, LATENCY)
+    ]
     if not matches:
         return recording
 
@@ -47,11 +53,10 @@ def _groups(recording: Recording) -> list[list[int]]:
         if not lively.all():
             lively |= liveliness(heard(glimpse)) > LIVELY
     groups: list[list[int]] = []
-    left = np.argsort(~lively, kind="stable")
-    while len(left) and lively[left[0]] and len(groups) < MOST_GROUPS:
-        in_step = in_step_with_first(recording.select(left))
-        groups.append([int(left[0]), *sorted(left[in_step][1:].tolist())])
-        left = left[~in_step]
+    left = np.argsort(~lively, kind="stable").tolist()
+    while left and lively[left[0]] and len(groups) < MOST_GROUPS:
+        groups.append([left[0], *sorted(in_step_with(recording, left[0], left[1:]))])
+        left = [channel for channel in left if channel not in groups[-1]]
     return groups
 
 
@@ -59,7 +64,11 @@ def _has_own_clock(recording: Recording, reference: int, channel: int) -> bool:
     start = max(recording.length - TRIAL_SECONDS * recording.fs, 0) // 2
     trial = recording.excerpt(start, recording.length - start)
     found = match(monitor(trial.select([reference])), trial.select([channel]))
-    return found is not None and not found.in_step
+    if found is None or found.in_step(recording, LATENCY):
+        return False
+    # A walker can feign a drift for a while, but undoing it leaves another in most glimpses.
+    left = glimpsed_drift(Recording.stacked([trial.select([reference]), found.aligned(trial, 1.0)]))
+    return left < max(abs(found.clock.drift) / AGREEMENT, negligible_drift(trial.seconds))
 
 
 def _named(channels: list[int]) -> str:

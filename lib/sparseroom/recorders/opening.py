@@ -10,7 +10,7 @@ import numpy as np
 from sparseroom.audio import Recorder, Recording
 from sparseroom.recorders import refusals
 from sparseroom.recorders.alignment import Match, match
-from sparseroom.recorders.groups import in_step_with_first
+from sparseroom.recorders.groups import in_step_with
 from sparseroom.recorders.listening import is_lively, liveliest, monitor
 
 SLACK_SECONDS = 0.1  # by which one array's files may differ in length, as a codec's padding does
@@ -58,7 +58,7 @@ def open_together(paths: Sequence[str | Path], names: Sequence[str] | None = Non
         if found is None:
             raise refusals.stranger(group[0], [own, *others], files, names)
         refusals.check_match(found, first, names[group[0]], names[0])
-        if not (found.in_step and found.recording.fs == first.fs):
+        if not (found.in_step(first) and found.recording.fs == first.fs):
             matches |= {n: found.of(files[n]) for n in group}
 
     parts, recorders = [], []
@@ -89,7 +89,7 @@ def _arrays(files: list[Recording]) -> list[list[int]]:
         leader = files[left[0]]
         alike = [n for n in left if _same_shape(files[n], leader)]
         together = Recording.stacked([channels[n].excerpt(0, leader.length) for n in alike])
-        groups.append(np.array(alike)[in_step_with_first(together)].tolist())
+        groups.append([alike[m] for m in [0, *in_step_with(together, 0, range(1, len(alike)))]])
         left = [n for n in left if n not in groups[-1]]
     # An array's dead microphone agrees with nothing. It is kept, for the channel checks to name.
     array, *strays = sorted(groups, key=len, reverse=True)

@@ -3,7 +3,8 @@
 Sample ``n`` of the reference was taken at the same instant as sample ``(n - δ)(1 + ε)`` of the
 other. δ is the **sample-time offset** and ε the **sample-rate offset**. The onsets give δ to a
 frame, the drift of the coherence gives ε, and the coherence then gives what is left of δ.
-Times are in samples, and frequencies ω in radians a sample.
+Times are in samples, and frequencies ω in radians a sample. Gburrek, Schmalenstroeer and
+Haeb-Umbach (ICASSP 2022) also read ε from the coherence drift while the talkers change.
 """
 
 from collections.abc import Sequence
@@ -15,7 +16,7 @@ from scipy import fft
 
 from sparseroom.stft import Stft
 
-BANDS = 4  # of equal width, in which onsets are found
+BANDS = 16  # of equal width, for onsets; on short overlaps in noise 4 and 32 did worse
 UPSAMPLING = 4  # of a correlation whose peak is sought: enough for Newton's method to finish
 STEPS = 3  # of Newton's method
 SELECTIVITY = 6  # tuned on simulated phones, where powers from 4 to 12 do about as well
@@ -31,13 +32,13 @@ class Estimate(NamedTuple):
 
 
 def onset_strength(signal: np.ndarray, hop: int) -> np.ndarray:
-    """How far the level rises from each frame to the next, in a few bands.
+    """How far the level rises from each frame to the next, in each of 16 bands.
 
     The level is a logarithm, so neither a recorder's gain nor its tone changes the result.
 
     Args:
         signal: ``(samples,)``.
-        hop: Samples from one frame to the next, a multiple of 4.
+        hop: Samples from one frame to the next, a multiple of 16.
 
     Returns:
         ``(bands, frames)``. Frame t is centred on sample ``t * hop``.
@@ -51,8 +52,8 @@ def onset_strength(signal: np.ndarray, hop: int) -> np.ndarray:
 def sample_time_offset(reference: np.ndarray, other: np.ndarray) -> tuple[int, float]:
     """The frame of the reference at which the other begins: where their onsets agree best.
 
-    At each lag the score is ``Σ a b / √(Σ a² b²)``, with the means of a and b removed. For
-    unrelated sounds it stays within a few units of 0, however long or short the overlap is.
+    At each lag the score is the correlation coefficient of the n frames that overlap, times √n. So
+    chance scores as much in a short overlap as in a long one.
 
     Args:
         reference: Onset strengths ``(bands, frames)``.
@@ -69,14 +70,17 @@ def sample_time_offset(reference: np.ndarray, other: np.ndarray) -> tuple[int, f
     a, b = (x - x.mean(axis=1, keepdims=True) for x in (reference, other))
     lags = np.arange(1 - b.shape[1], a.shape[1])
     size = fft.next_fast_len(len(lags), real=True)
-
-    def correlation(a: np.ndarray, b: np.ndarray) -> np.ndarray:
-        return fft.irfft((fft.rfft(a, size) * fft.rfft(b, size).conj()).sum(axis=0), size)[lags]
-
-    variances = correlation(a**2, b**2)
-    floor = 1e-4 * variances.max() + TINY  # above the FFT's rounding
-    scores = correlation(a, b) / np.sqrt(variances.clip(floor))
+    correlation = fft.irfft((fft.rfft(a, size) * fft.rfft(b, size).conj()).sum(axis=0), size)[lags]
+    first, last = lags.clip(0), (lags + b.shape[1]).clip(max=a.shape[1])  # of a, in the overlap
+    energies = _energy(a, first, last) * _energy(b, first - lags, last - lags)
+    floor = 1e-8 * energies.max() + TINY  # above the FFT's rounding
+    scores = correlation * np.sqrt((last - first) / energies.clip(floor))
     return int(lags[scores.argmax()]), float(scores.max())
+
+
+def _energy(values: np.ndarray, starts: np.ndarray, stops: np.ndarray) -> np.ndarray:
+    running = np.r_[0, (values**2).sum(axis=0).cumsum(dtype=float)]
+    return running[stops] - running[starts]
 
 
 def coherence(reference: np.ndarray, other: np.ndarray, frames: int = 4) -> np.ndarray:
