@@ -33,6 +33,7 @@ parts:
       - file: book/appendices/primer
       - file: book/appendices/glossary
       - file: book/appendices/command
+      - file: book/appendices/devices
       - file: book/appendices/api
         sections:
           - file: book/appendices/api/separation

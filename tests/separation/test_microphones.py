@@ -155,3 +155,10 @@ def test_a_dead_capsule_is_refused_by_its_number():
     audio = np.vstack([a_format()[:2], a_format() * [[1], [1], [0], [1]]])
     with pytest.raises(InputError, match="channel 5 is dead, and A-format needs all four"):
         chosen(audio, ambisonics="a-format", channels="3-6")
+
+
+def test_b_format_given_as_a_format_is_noticed():
+    sums = [[1, 1, 1, 1], [1, -1, 1, -1], [1, -1, -1, 1], [1, 1, -1, -1]]
+    ambix = np.diag([1, *[-(3**0.5)] * 3]) @ sums @ a_format()
+    result = separate(ambix, FS, Setup(array={"device": "zoom-h3-vr"}))
+    assert any("not those of A-format" in warning for warning in result.warnings)

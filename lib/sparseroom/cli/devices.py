@@ -50,13 +50,10 @@ def description(device: Device) -> str:
 
 def _views(device: Device) -> list[str]:
     """The device from above. Of one that is not flat, each half is drawn by itself."""
-    mics = dict(zip(device.channels, device.mics, strict=True))
-    reach = max(abs(coordinate) for mic in mics.values() for coordinate in mic)
-    lower = {channel: mic for channel, mic in mics.items() if mic[2] < -reach / 100}
-    upper = {channel: mic for channel, mic in mics.items() if channel not in lower}
-    halves = {"The upper half": upper, "The lower half": lower} if lower else {"Channels": upper}
+    reach = max(abs(coordinate) for mic in device.mics for coordinate in mic)
     return [
-        f"\n{title}, seen from above:\n\n{drawing(half, reach)}" for title, half in halves.items()
+        f"\nThe {part or 'channels'}, seen from above:\n\n{drawing(mics, reach)}"
+        for part, mics in device.views.items()
     ]
 
 

@@ -41,6 +41,14 @@ class Device:
         return (self.radius * getattr(layouts, self.layout)()).tolist()
 
     @property
+    def views(self) -> dict[str, dict[int, list[float]]]:
+        """Each channel's position: in one unnamed group if all are level, or else by halves."""
+        mics = dict(zip(self.channels, self.mics, strict=True))
+        lower = {channel: mic for channel, mic in mics.items() if round(mic[2], 4) < 0}
+        upper = {channel: mic for channel, mic in mics.items() if channel not in lower}
+        return {"upper half": upper, "lower half": lower} if lower else {"": upper}
+
+    @property
     def shape(self) -> str:
         """What kind of array it is, in a word or two."""
         if not self.positions:
