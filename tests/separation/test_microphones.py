@@ -62,7 +62,7 @@ def assert_same_sound(found, wanted):
 
 def assert_located(result):
     found = sorted(talker.azimuth for talker in result.talkers)
-    np.testing.assert_allclose(found, AZIMUTHS, atol=6)
+    np.testing.assert_allclose(found, AZIMUTHS, atol=3)
 
 
 @pytest.mark.parametrize("name", ["respeaker-usb", "respeaker-6mic", "uma-8"])
@@ -143,6 +143,7 @@ def test_a_format_is_located(array):
     result = separate(a_format(), FS, Setup(array=array))
     assert_located(result)
     assert not result.warnings
+    np.testing.assert_allclose([talker.elevation for talker in result.talkers], 15, atol=4)
 
 
 def test_a_format_is_converted_alike_in_any_stretches():

@@ -84,6 +84,7 @@ def separate(
         from sparseroom.display.summary import summary
         from sparseroom.recorders import open_together
         from sparseroom.separation.api import separate_recording
+        from sparseroom.separation.microphones import microphones
         from sparseroom.separation.progress import new_bar
         from sparseroom.setup import Setup
 
@@ -92,5 +93,6 @@ def separate(
     opened = open_together(recordings)
     bar = new_bar(sys.stderr.isatty())
     result = separate_recording(opened, described, talkers, method.lower(), options, bar)
-    write_folder(result, out, opened, recordings[0].name, earlier)
+    heard, _ = microphones(opened, described)  # so that the report plays no playback channel
+    write_folder(result, out, heard, recordings[0].name, earlier)
     click.echo(f"{summary(result)} Results are in {click.format_filename(out)}")

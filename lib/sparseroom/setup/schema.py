@@ -18,6 +18,7 @@ from sparseroom.limits import MOST_CELLS, MOST_CHANNELS
 from sparseroom.setup.channel_list import read_channels
 from sparseroom.setup.devices import device_named
 from sparseroom.setup.tables import ArrayTable, RoomTable, SearchTable, Table, read_tables
+from sparseroom.spherical.a_format import ConvertedAFormat
 from sparseroom.spherical.ambisonics import Ambisonics
 from sparseroom.spherical.rigid import RigidSphere
 
@@ -119,7 +120,7 @@ class Setup(Table):
     def array_model(self, channels: int) -> Array:
         """The array, for a recording with so many channels."""
         if self.array.ambisonics == "a-format":  # it is converted as it is read
-            return Ambisonics(1)
+            return ConvertedAFormat(radius=self.array.capsule_radius)
         if self.array.ambisonics:
             return Ambisonics.from_channels(channels, self.array.ambisonics)
         kind = RigidSphere.fit if self.array.baffle else OpenArray
