@@ -95,13 +95,16 @@ def calls(monkeypatch):
     return given
 
 
-def test_a_recording_gives_progress_and_a_new_folder_with_its_zip(form, audio, tmp_path):
+def test_a_recording_gives_progress_and_a_new_folder_with_its_zip(
+    form, audio, tmp_path, monkeypatch
+):
     name, states = '"></main><b id=name>Q&A.wav', []
     (tmp_path / "my book/sparseroom-voices-1").write_text("mine")
     form.observe(lambda change: states.append(change.new), "state")
     send(form, "recordings", name, wav(audio))
     send(form, "setup", "ring.toml", INLINE)
-    address = press(form, tmp_path)["result"]["address"]
+    monkeypatch.setenv("HOME", str(tmp_path.parent))
+    address = press(form, f"~/{tmp_path.name}")["result"]["address"]
     assert address == "files/my%20book/sparseroom-voices-2/"
     assert (tmp_path / "my book/sparseroom-voices-1").read_text() == "mine"
 

@@ -2,6 +2,7 @@
 
 const LINKS = `<p><a class="uf-button"></a>
   <span>The files are also beside this notebook, in <code></code>.</span></p>`;
+const COPIES = " Below, the voices play from copies that lack the highest treble.";
 
 // The base URL and the root folder of the server that sent this page.
 const server = JSON.parse(document.getElementById("jupyter-config-data")?.textContent ?? "{}");
@@ -23,9 +24,10 @@ async function showResult(place, result, signal) {
   }
 }
 
-function downloadLink(folder, { name, archive, size }) {
+function downloadLink(folder, { name, archive, size, previews }) {
   const links = fromMarkup(LINKS);
   links.querySelector("code").textContent = name;
+  if (Object.keys(previews).length) links.querySelector("span").append(COPIES);
   Object.assign(links.querySelector("a"), {
     href: new URL(archive, folder),
     download: `${name}.zip`,
