@@ -2,5 +2,6 @@
 
 from sparseroom.arrays.open import OpenArray
 from sparseroom.arrays.protocol import Array
+from sparseroom.arrays.unknown import UnknownArray
 
-__all__ = ["Array", "OpenArray"]
+__all__ = ["Array", "OpenArray", "UnknownArray"]

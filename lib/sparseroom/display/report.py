@@ -142,6 +142,8 @@ def _speech(talker: Talker, seconds: float) -> dict[str, str]:
 
 def _place(talker: Talker, result: Result, moved: bool) -> dict[str, str]:
     """Only what the array can tell. ``moved`` says whether anybody did."""
+    if talker.azimuth is None or talker.elevation is None:
+        return {}
     mics = result.setup.mics
     axes = array_axes(mics)
     if not hears_azimuth(axes):

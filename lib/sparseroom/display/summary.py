@@ -2,6 +2,7 @@
 
 from sparseroom.display.angles import format_angle
 from sparseroom.display.contents import voice_files
+from sparseroom.separation.joining import seconds
 from sparseroom.separation.plan import Talker
 from sparseroom.separation.result import Result
 
@@ -14,6 +15,8 @@ def summary(result: Result) -> str:
 
 
 def _where(talker: Talker) -> str:
+    if talker.azimuth is None or talker.elevation is None:
+        return f"speaks for {seconds(talker.turns):.1f} s"
     words = f"azimuth {format_angle(talker.azimuth)}, elevation {format_angle(talker.elevation)}"
     if talker.position:
         words += ", at ({:z.2f}, {:z.2f}, {:z.2f}) m".format(*talker.position)

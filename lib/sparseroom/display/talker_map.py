@@ -59,7 +59,7 @@ def _apart(azimuth: np.ndarray, other: ArrayLike) -> bool:
 
 def talker_map(result: Result) -> str:
     """A floor plan if everybody stays at a known position, or else a compass, if that helps."""
-    if not result.talkers or not hears_azimuth(array_axes(result.setup.mics)):
+    if not result.located or not hears_azimuth(array_axes(result.setup.mics)):
         return ""
     placed = len(result.setup.mics) and np.isfinite(result.positions).all()
     draw = _floor_plan if placed and not movers(result.talkers) else _compass

@@ -29,7 +29,7 @@ def moves(azimuths: np.ndarray) -> bool:
 
 def movers(talkers: Sequence[Talker]) -> list[int]:
     """The numbers of the talkers who move, from 1."""
-    return [n for n, talker in enumerate(talkers, 1) if moves(rows_of(talker)[1])]
+    return [n for n, talker in enumerate(talkers, 1) if talker.track and moves(rows_of(talker)[1])]
 
 
 def packed(times: np.ndarray, azimuths: np.ndarray) -> str:

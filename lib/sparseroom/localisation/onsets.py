@@ -87,7 +87,9 @@ class Onsets:
         rise = np.take_along_axis(rise, frames, axis=1)[:, None]
         points = np.take_along_axis(spectra, frames[:, None], axis=2) * (rise > 0)
         del spectra
-        if is_wide(array):  # the nearest microphone would drown the others
+        if isinstance(array, OpenArray) and is_wide(
+            array
+        ):  # the nearest microphone would drown the others
             points = unit(points[..., None])[..., 0]
         W = diffuse_whitener(array.diffuse_covariance(frequencies))
         above_noise = unit(W @ points, axis=1)

@@ -11,10 +11,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from sparseroom.arrays import UnknownArray
 from sparseroom.limits import MOST_TALKERS
+from sparseroom.localisation.delays import ByDelays
 from sparseroom.localisation.onsets import Onsets
-from sparseroom.localisation.places import far_places, is_wide, least_shift, neighbours
-from sparseroom.localisation.srp import SrpPhat
+from sparseroom.localisation.search import InSpace, Search
 from sparseroom.localisation.track import SILENT, Track
 from sparseroom.spatial import covariances, likelihood_ratio
 
@@ -47,19 +48,21 @@ def find_sources(
 
     Returns:
         A track for each source. Its ``place`` is ``(3,)``, in metres from the array's centre;
-        with a compact array only the direction of that vector can be relied on.
+        with a compact array only the direction of that vector can be relied on. With no geometry
+        it holds a delay and a gain for each channel.
     """
+    array = onsets.array
+    search: Search = ByDelays(array) if isinstance(array, UnknownArray) else InSpace(array, height)
     tracks: list[Track] = []
     rising = onsets.trimmed()
     background = np.ones(rising.frames.shape, np.float32)
     for walker in walkers:
         background = np.maximum(background, explained_along(rising, walker))
-    for found in pursue(rising, background, height, known):
+    for found in pursue(rising, background, search, known):
         if any(walker.passes(found) for walker in walkers):
             continue
         shifts = [
-            min(least_shift(onsets.array, place, found.place) for place in track.places)
-            for track in tracks
+            min(search.shift(place, found.place) for place in track.places) for track in tracks
         ]
         if found.strength > CLEAR and min(shifts, default=SEAT) < SEAT:
             seat = int(np.argmin(shifts))
@@ -68,21 +71,19 @@ def find_sources(
             tracks.append(found)
         else:
             break
-    seated = polish(
-        replace(onsets, points=onsets.above_noise).trimmed(), tracks, height is not None
-    )
+    seated = polish(replace(onsets, points=onsets.above_noise).trimmed(), tracks, search)
     return [*seated, *walkers]
 
 
 def pursue(
-    onsets: Onsets, background: np.ndarray, height: float | None, known: Sequence[np.ndarray]
+    onsets: Onsets, background: np.ndarray, search: Search, known: Sequence[np.ndarray]
 ) -> Iterator[Track]:
     """In turn, the place with the largest log-likelihood ratio against those before it.
 
     Once found, a source explains the onsets that match its direct wave, and also those that match
     its relative transfer function, which takes in its first reflections.
     """
-    candidates, best = shortlist(onsets, background, height)
+    candidates, best = shortlist(onsets, background, search)
     peaks = onsets.log_likelihood_ratios(candidates, most=LOG_RATIO_CAP).max(axis=1)
     strong = float(np.quantile(peaks[peaks > 1], 0.9)) if peaks.max() > 1 else np.inf
     chance = max(CHANCE_LEVEL * strong, 1)
@@ -90,7 +91,7 @@ def pursue(
     def next_source(candidates: np.ndarray) -> tuple[np.ndarray, np.ndarray, float]:
         left = onsets.log_likelihood_ratios(candidates, background, most=LOG_RATIO_CAP)
         n = np.maximum(left - chance, 0).sum(axis=0).argmax()
-        place = refine(onsets, candidates[n], left[:, n] > chance, background, height is not None)
+        place = refine(onsets, candidates[n], left[:, n] > chance, background, search)
         fresh = onsets.log_likelihood_ratios(place[None], background, most=LOG_RATIO_CAP)[:, 0]
         return place, fresh, float(np.sort(fresh)[-CLEAR_FRAMES:][0] / strong)
 
@@ -100,8 +101,8 @@ def pursue(
         background = np.maximum(background, explained_by(onsets, place, own))
     for _ in range(3 * MOST_TALKERS):  # a talker who fidgets is found in several places
         place, fresh, strength = next_source(candidates)
-        if strength <= CLEAR and is_wide(onsets.array):  # louder talkers may have hidden a peak
-            candidates = shortlist(onsets, background, height)[0]
+        if strength <= CLEAR and not search.exhaustive:  # louder talkers may have hidden a peak
+            candidates = shortlist(onsets, background, search)[0]
             place, fresh, strength = next_source(candidates)
         own = onsets.log_likelihood_ratios(place[None])[:, 0] > LEADING * best
         yield Track.stationary(place, own & (fresh > chance), strength)
@@ -123,14 +124,10 @@ def explained_along(onsets: Onsets, walker: Track) -> np.ndarray:
 
 
 def shortlist(
-    onsets: Onsets, background: np.ndarray, height: float | None
+    onsets: Onsets, background: np.ndarray, search: Search
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The places that lead in the most frames, and each frame's largest log-likelihood ratio.
-
-    They are taken from all round a compact array, or from the peaks of a wide one's SRP-PHAT.
-    """
-    wide = is_wide(onsets.array)
-    places = SrpPhat.of(onsets, 1 / background).peaks(height) if wide else far_places(onsets.array)
+    """The places that lead in the most frames, and each frame's largest log-likelihood ratio."""
+    places = search.candidates(onsets, 1 / background)
     log_ratios = onsets.log_likelihood_ratios(places, background)
     best = log_ratios.max(axis=1).clip(0)
     wins = np.bincount(log_ratios.argmax(axis=1), np.sqrt(best), len(places))
@@ -142,32 +139,26 @@ def refine(
     place: np.ndarray,
     frames: np.ndarray,
     background: np.ndarray,
-    known_height: bool,
+    search: Search,
     *,
     steps: tuple[float, ...] = (0.04, 0.02, 0.01),
 ) -> np.ndarray:
     """Move a place to where the onsets of the chosen ``frames`` are likeliest.
 
     Each round weights the onsets by their posterior, as expectation-maximisation does, and then
-    climbs the response ``Σ aᴴ C a`` of their spatial covariance matrices C.
+    fits the place to their spatial covariance matrices C.
     """
     for step in steps:
         ratios = onsets.ratios(onsets.waves(place[None]))[:, 0]
         posteriors = (frames[onsets.frames] * ratios / (ratios + background)).astype(np.float32)
         C = covariances(onsets.points, posteriors[:, None])[:, 0].astype(np.complex64)
-        for _ in range(8):
-            trials = neighbours(onsets.array, place, step, known_height)
-            a = onsets.waves(trials)
-            responses = np.vecdot(a, a @ C.mT).real.sum(axis=0, dtype=float)
-            if responses.max() <= (1 + 1e-6) * responses[len(trials) // 2]:
-                break
-            place = trials[responses.argmax()]
+        place = search.climb(onsets, place, C, step)
     return place
 
 
-def polish(onsets: Onsets, tracks: list[Track], known_height: bool) -> list[Track]:
+def polish(onsets: Onsets, tracks: list[Track], search: Search) -> list[Track]:
     """Refine each source's usual place, now that its neighbours can claim their own onsets."""
-    places = np.reshape([track.place for track in tracks], (-1, 3))
+    places = np.array([track.place for track in tracks])
     for _ in range(min(len(tracks), 2)):
         log_ratios = onsets.log_likelihood_ratios(places)
         leads = log_ratios >= log_ratios.max(axis=1, keepdims=True).clip(0)
@@ -176,7 +167,5 @@ def polish(onsets: Onsets, tracks: list[Track], known_height: bool) -> list[Trac
             background = 1 + np.delete(ratios, n, axis=0).max(axis=0, initial=0)
             elsewhere = track.heard & (track.places[track.where] != track.place).any(axis=1)
             frames = leads[:, n] & ~elsewhere
-            places[n] = refine(
-                onsets, places[n], frames, background, known_height, steps=(0.008, 0.002)
-            )
+            places[n] = refine(onsets, places[n], frames, background, search, steps=(0.008, 0.002))
     return [track.moved(place) for track, place in zip(tracks, places, strict=True)]

@@ -89,7 +89,7 @@ def separate_recording(
         studied = survey(recording)
         watched.begin("Locating", passes=1)
         inputs = choose_inputs(studied, setup, thinned=method == "auto")
-        if method == "auto" and studied.level:
+        if method == "auto" and studied.level and setup.array.has_geometry:
             studied, walkers = follow(recording, studied, inputs)
             make_plan = partial(make_plan, walkers=walkers)
         plan = make_plan(inputs(studied.audio), inputs.setup) if studied.level else Plan()

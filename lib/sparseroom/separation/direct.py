@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from sparseroom.arrays import Array, OpenArray
+from sparseroom.arrays import Array, OpenArray, UnknownArray
 from sparseroom.limits import MOST_MICS
 from sparseroom.localisation import places
 from sparseroom.localisation.onsets import Onsets
@@ -49,6 +49,8 @@ class DirectRoute:
     @cached_property
     def array(self) -> Array:
         """The microphones."""
+        if not self.setup.array.has_geometry:
+            return UnknownArray.fit(self.audio)
         return self.setup.array_model(len(self.audio))
 
     @cached_property
@@ -108,6 +110,8 @@ class DirectRoute:
 
 def describe(array: Array, track: Track, known_height: bool) -> Talker:
     """The talker, with a position only if the array can be sure of it."""
+    if isinstance(array, UnknownArray):
+        return Talker()
     place = track.place
     if not (isinstance(array, OpenArray) and places.is_wide(array)):
         return Talker.towards(places.likeliest_ray(array, place))
@@ -133,6 +137,8 @@ def diagnose(onsets: Onsets, tracks: list[Track], fit: float, setup: Setup) -> l
 
 def ambiguities(array: Array, found: list[Talker], known_height: bool) -> list[Note]:
     """What the array's shape hides."""
+    if isinstance(array, UnknownArray):
+        return []
     told = [notes.LINE if len(array.axes) == 1 else notes.PLANE]
     unplaced = places.is_wide(array) and not all(talker.position for talker in found)
     return told * places.has_mirror_images(array, known_height) + [notes.UNPLACED] * unplaced

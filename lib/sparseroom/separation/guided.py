@@ -26,6 +26,9 @@ COMPONENTS = 8  # kept in each bin, unless there are nearly as many talkers
 ENOUGH_FRAMES = 600  # for the cACGMM; of more, only every second or third is learned from
 NEIGHBOURS = 17  # bins that give a bin its second start
 NOISE_MARGIN = 3.0  # times a bin's lowest tenth, at which a point counts by half
+FEW_COMPONENTS = 4  # with no more, a head that has moved may fit another talker's class
+TEMPERING = (0.3, 1.0)  # the densities' exponent in each round of adaptation
+PRIOR_FRAMES = 20  # that the learned matrices count for, beside a block's own frames
 MOST_MASKING = 0.35  # the mask's exponent, with as many sources as components
 
 
@@ -105,7 +108,7 @@ class GuidedSeparator:
 
     def densities(self, spectra: np.ndarray, white: np.ndarray, tracks: list[Track]) -> np.ndarray:
         """Each class's density. A walker's is broad, so the moment's direct wave is mixed in."""
-        densities = self.mixture.densities(white)
+        densities = adapted_densities(self.mixture, white)
         for n in np.flatnonzero([track.path is not None for track in tracks]):
             ratios = self.steering.ratios(self.steering.points(spectra), tracks[n])
             mixed = (densities[:, n] * (ratios > 0) + densities[:, -1] * ratios) / 2
@@ -126,6 +129,21 @@ def fit_mixture(spectra: np.ndarray, masks: np.ndarray) -> tuple[np.ndarray, CAC
         blurred = ndimage.uniform_filter1d(masks, NEIGHBOURS, axis=0, mode="nearest").clip(0)
         mixture, _ = CACGMM.fit(white, blurred)
     return whitener, mixture
+
+
+def adapted_densities(mixture: CACGMM, white: np.ndarray) -> np.ndarray:
+    """Each class's density, once its matrices have been adapted to where the heads now are.
+
+    A shift of 3 cm changes the treble, but seldom which class wins most of a frame. So the frames
+    decide at first, with their weights sharpened and each point's own evidence tempered.
+    """
+    densities = mixture.densities(white)
+    for exponent in TEMPERING if white.shape[1] <= FEW_COMPONENTS else ():
+        shares = mixture_posteriors(densities[SPEECH], np.ones_like(densities[0]), rounds=4)
+        weights = ndimage.uniform_filter1d(shares.mean(axis=0), 9) ** 3
+        posteriors = mixture_posteriors(densities**exponent, weights / weights.sum(axis=0), 1)
+        densities = mixture.adapted(white, posteriors, PRIOR_FRAMES).densities(white)
+    return densities
 
 
 def direct_masks(spectra: np.ndarray, steering: Steering, tracks: list[Track]) -> np.ndarray:

@@ -6,7 +6,7 @@ from typing import Protocol, Self
 import numpy as np
 
 from sparseroom.geometry import angles
-from sparseroom.localisation.track import Path
+from sparseroom.localisation.track import Track
 from sparseroom.separation.notes import Note
 
 
@@ -15,7 +15,8 @@ class Talker:
     """Where a talker is, and when they speak.
 
     Attributes:
-        azimuth: Degrees from +x towards +y, seen from the microphones' centroid.
+        azimuth: Degrees from +x towards +y, seen from the microphones' centroid. With no
+            geometry this, the elevation and the position are None, and the track is empty.
         elevation: Degrees up from the horizontal.
         position: In metres, or None unless it can be trusted to about 30 cm.
         turns: When each stretch of their speech starts and stops, in seconds.
@@ -24,8 +25,8 @@ class Talker:
             otherwise one at each end of a turn. The other attributes say where they spoke most.
     """
 
-    azimuth: float
-    elevation: float
+    azimuth: float | None = None
+    elevation: float | None = None
     position: tuple[float, float, float] | None = None
     turns: tuple[tuple[float, float], ...] = ()
     level_db: float = 0.0
@@ -68,7 +69,7 @@ class Plan:
         notes: What the user should know.
         details: Fitted values, by name, for the report.
         voices: The talkers' voices in the audio that was studied, if the method has them already.
-        paths: The way that each of those who walk takes, by their number among the talkers.
+        tracks: For each talker, the places that they are heard from, if the method has them.
     """
 
     talkers: tuple[Talker, ...] = ()
@@ -79,7 +80,7 @@ class Plan:
     notes: tuple[Note, ...] = ()
     details: dict[str, float | str] = field(default_factory=dict)
     voices: np.ndarray | None = field(default=None, repr=False)
-    paths: dict[int, Path] = field(default_factory=dict, repr=False)
+    tracks: tuple[Track, ...] = field(default=(), repr=False)
 
     def recover(self, block: np.ndarray, start: float = 0.0) -> np.ndarray:
         """The voices ``(talkers, samples)`` in a block that begins ``start`` seconds in."""

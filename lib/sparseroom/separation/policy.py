@@ -38,9 +38,9 @@ class Choice:
     ) -> Plan:
         """The plan, once the route has described these sources and measured its fit."""
         told = [*told, *self.draft.notes]
-        paths = {n: track.path for n, track in enumerate(self.talkers) if track.path}
+        tracks = (*self.talkers,)
         return replace(
-            self.draft, talkers=(*talkers,), fit=fit, notes=(*told,), details=details, paths=paths
+            self.draft, talkers=(*talkers,), fit=fit, notes=(*told,), details=details, tracks=tracks
         )
 
 

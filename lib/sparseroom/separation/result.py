@@ -55,6 +55,11 @@ class Result:
         return self.voices.fs
 
     @property
+    def located(self) -> bool:
+        """Whether there are talkers with directions, which needs a geometry that fits."""
+        return any(talker.azimuth is not None for talker in self.talkers)
+
+    @property
     def positions(self) -> np.ndarray:
         """The talkers' positions ``(talkers, 3)``; NaN where they cannot be trusted."""
         return np.array([t.position or [np.nan] * 3 for t in self.talkers]).reshape(-1, 3)

@@ -59,7 +59,7 @@ def roster(
         told.append(notes.too_many(len(groups), len(kept)))
 
     def placed(n: int) -> Talker:
-        talker, path = plan.talkers[n], plan.paths.get(n)
+        talker, path = plan.talkers[n], plan.tracks[n].path if plan.tracks else None
         if path and turns[n]:
             return walking(path, turns[n])
         return seated(
@@ -83,6 +83,8 @@ def roster(
 
 def seated(talker: Talker, turns: Turns) -> Talker:
     """The talker with their turns, and a row of track at each end of each."""
+    if talker.azimuth is None:
+        return replace(talker, turns=turns)
     rows = [(time, talker.azimuth, talker.elevation) for turn in turns for time in turn]
     return replace(talker, turns=turns, track=_rounded(np.reshape(rows, (-1, 3))))
 

@@ -28,7 +28,7 @@ LOUD = 10 ** (-8 / 10)  # of a talker's usual power, which crosstalk seldom reac
 CROSSTALK = 0.3  # of the loudest other voice's power, which crosstalk seldom reaches either
 STEADY_FRAMES = 19  # or 0.3 s, in which faint sound that swings by less than 4 dB is noise
 SWING = 10 ** (4 / 10)
-FAINT = 10 ** (-25 / 10)  # of a talker's usual power
+FAINT = 10 ** (-15 / 10)  # of a talker's usual power
 SYLLABLE_FRAMES = 7  # or 0.11 s, a short syllable; no turn is shorter
 PAUSE = 0.3  # seconds; a shorter one does not end a turn, by the convention of NIST's evaluations
 

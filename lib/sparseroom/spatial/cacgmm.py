@@ -53,11 +53,27 @@ class CACGMM:
         """
         points, forms = unit(spectra, axis=1), np.ones_like(posteriors)
         for _ in range(iterations):
-            C = loaded(covariances(points, posteriors / forms), 1e-4)
-            model = cls(C / np.trace(C, axis1=2, axis2=3).real[..., None, None])
+            model = cls._of(covariances(points, posteriors / forms))
             densities, forms = model._densities(points)
             posteriors = mixture_posteriors(densities, posteriors.mean(axis=0), rounds=1)
         return model, posteriors
+
+    def adapted(self, spectra: np.ndarray, weights: np.ndarray, prior: float) -> Self:
+        """One step of maximum a posteriori adaptation to other spectra.
+
+        Args:
+            spectra: ``(bins, M, frames)``, single precision.
+            weights: Their posteriors q, ``(bins, classes, frames)``.
+            prior: The frames that the present matrices count for.
+        """
+        points = unit(spectra, axis=1)
+        sums = spectra[0].size * covariances(points, weights / self._densities(points)[1])
+        return self._of(sums + prior * self.covariances)
+
+    @classmethod
+    def _of(cls, sums: np.ndarray) -> Self:
+        C = loaded(sums, 1e-4)
+        return cls(C / np.trace(C, axis1=2, axis2=3).real[..., None, None])
 
     def predict(self, spectra: np.ndarray) -> np.ndarray:
         """The masks of any spectra. Only the weights π are fitted afresh.
