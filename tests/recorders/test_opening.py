@@ -130,6 +130,13 @@ def test_files_of_one_array_are_taken_sample_for_sample(table, saved, name):
     assert np.array_equal(recording.read(0, recording.length), padded)
 
 
+def test_an_array_with_a_dead_microphone_can_be_joined_by_a_phone(table, saved):
+    array = [0 * table.audio[0], *table.audio[:2]]
+    recording = open_together(saved(*array, on(Phone(2.0, 30), table.audio[2])))
+    assert np.array_equal(recording.read(0, recording.length)[:3], array)
+    assert recording.recorders[3].drift_ppm == pytest.approx(30, abs=0.4)
+
+
 def test_two_phones_cut_to_one_length_are_not_one_array(table, saved):
     other, _ = on(Phone(0.0, 15), table.audio[1])
     _, found = open_together(saved(table.audio[0], other[: 30 * FS])).recorders

@@ -66,6 +66,8 @@ def _has_own_clock(recording: Recording, reference: int, channel: int) -> bool:
     found = match(monitor(trial.select([reference])), trial.select([channel]))
     if found is None or found.in_step(recording, LATENCY):
         return False
+    if abs(found.clock.offset) > LATENCY:
+        return True
     # A walker can feign a drift for a while, but undoing it leaves another in most glimpses.
     left = glimpsed_drift(Recording.stacked([trial.select([reference]), found.aligned(trial, 1.0)]))
     return left < max(abs(found.clock.drift) / AGREEMENT, negligible_drift(trial.seconds))

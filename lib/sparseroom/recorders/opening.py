@@ -52,7 +52,7 @@ def open_together(paths: Sequence[str | Path], names: Sequence[str] | None = Non
     first, (own, *others) = files[0], _arrays(files)
     refusals.check_recorders([own, *others], files, names)
     matches: dict[int, Match] = {}
-    reference = monitor(first) if others else first
+    reference = monitor(files[own[0]]) if others else first
     for group in others:
         found = match(reference, files[group[0]])
         if found is None:
@@ -92,13 +92,14 @@ def _arrays(files: list[Recording]) -> list[list[int]]:
         groups.append([alike[m] for m in [0, *in_step_with(together, 0, range(1, len(alike)))]])
         left = [n for n in left if n not in groups[-1]]
     # An array's dead microphone agrees with nothing. It is kept, for the channel checks to name.
-    array, *strays = sorted(groups, key=len, reverse=True)
-    dead = (
-        _same_shape(files[n], files[array[0]]) and not is_lively(channels[n])
-        for group in strays
-        for n in group
-    )
-    return [list(range(len(files)))] if len(array) > 1 and all(dead) else groups
+    array = max(groups, key=len)
+    for group in groups:
+        might_belong = len(group) == 1 < len(array) and _same_shape(
+            files[group[0]], files[array[0]]
+        )
+        if might_belong and not is_lively(channels[group[0]]):
+            array.append(group.pop())
+    return sorted(filter(None, groups), key=min)
 
 
 def _same_shape(one: Recording, other: Recording) -> bool:

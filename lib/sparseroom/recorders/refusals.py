@@ -91,17 +91,17 @@ def stranger(
     unmatched: int, groups: list[list[int]], files: list[Recording], names: Sequence[str]
 ) -> InputError:
     """The error for a file that does not match the first. Either of them may be the stranger."""
-    for n in (unmatched, 0):
+    own, next_group, *rest = groups
+    odd, known = unmatched, own[0]
+    for n in (odd, known):
         if not is_lively(liveliest(files[n])):
             return InputError(f"'{names[n]}' holds only silence or steady noise; leave it out")
-    odd, known = unmatched, 0
-    own, next_group, *rest = groups
     if len(own) == 1 and unmatched == next_group[0]:  # nothing has matched the first file yet
         ours, theirs = monitor(files[0]), monitor(files[unmatched])
         others = [files[group[0]] for group in rest]
         vouched = len(next_group) > 1 or any(match(theirs, other) for other in others)
         if vouched and not any(match(ours, other) for other in others):
-            odd, known = 0, unmatched
+            odd, known = known, odd
     return InputError(
         f"'{names[odd]}' shares no sound with '{names[known]}': it is from another occasion, or "
         f"they overlap for under {limits.LEAST_OVERLAP_SECONDS} s, or start over "
