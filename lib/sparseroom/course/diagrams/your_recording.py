@@ -2,22 +2,76 @@
 
 import numpy as np
 from matplotlib.figure import Figure
+from matplotlib.patches import Wedge
 
-from sparseroom.course.diagrams.drawing import GREY, angle, arrow, box, canvas, chain, label, panels
+from sparseroom.course.diagrams.drawing import (
+    GREY,
+    angle,
+    arrow,
+    box,
+    canvas,
+    chain,
+    label,
+    panels,
+    tint,
+)
 from sparseroom.display.style import COLOURS, INK
+from sparseroom.geometry import direction
+
+
+def two_clocks() -> Figure:
+    """One sound, and the instants at which two recorders sample it."""
+    figure, ax = canvas(6.4, 2.9)
+    times = np.linspace(1.1, 6.2, 300)
+    ax.plot(times, 2.45 + 0.2 * np.sin(5 * times) + 0.1 * np.sin(12 * times), color=GREY)
+    label(ax, (0.1, 2.45), "sound", ha="left")
+    rows = [("phone 1", 1.65, 1.2, 0.8, INK), ("phone 2", 0.75, 2.35, 0.62, COLOURS[4])]
+    for name, height, start, period, colour in rows:
+        ticks = np.arange(start, 6.2, period)
+        label(ax, (0.1, height), name, ha="left")
+        ax.plot([start, 6.2], [height, height], color=colour, lw=1)
+        ax.plot(ticks, np.full_like(ticks, height), "o", color=colour)
+        for number, tick in enumerate(ticks):
+            label(ax, (tick, height + 0.2), str(number), color=colour)
+    ax.plot([1.2, 1.2], [0.45, 1.65], ":", color=GREY)
+    spans = [
+        (1.2, 2.35, 0.52, "$\\delta$"),
+        (4.4, 5.2, 1.48, "$1 / f_s$"),
+        (4.21, 4.83, 0.52, "$1 / ((1 + \\varepsilon) f_s)$"),
+    ]
+    for left, right, height, text in spans:
+        arrow(ax, (left, height), (right, height), arrowstyle="<|-|>", mutation_scale=9, lw=1)
+        label(ax, ((left + right) / 2, height - 0.2), text)
+    return figure
+
+
+def coherence_drift() -> Figure:
+    """The room sets each frequency's phase anyhow, and the clocks turn it in proportion."""
+    figure, axes = panels(3, 6.4, 2.6)
+    for kilohertz, (ax, room) in enumerate(zip(axes, (40, -100, 170), strict=True), 1):
+        circle, turn = direction(np.arange(361))[:, :2], 18 * kilohertz
+        ax.plot(*circle.T, color="0.8", lw=1)
+        ax.plot([-1, 1], [0, 0], ":", color="0.8", lw=1)
+        ax.add_patch(Wedge((0, 0), 1, room - turn, room, color=tint(COLOURS[4], 0.25)))
+        arrow(ax, (0, 0), direction(room)[:2], INK)
+        arrow(ax, (0, 0), direction(room - turn)[:2], COLOURS[4], linestyle="--")
+        label(ax, (0, 1.3), f"{kilohertz} kHz")
+        label(ax, (0, -1.3), f"turns by −{turn}°")
+        ax.set(xlim=(-1.15, 1.15), ylim=(-1.5, 1.5))
+    return figure
 
 
 def route() -> Figure:
-    """What happens to a recording between the file and the report."""
+    """What happens to a recording between the files and the report."""
     figure, ax = canvas(6.8, 2.3)
     steps = [
-        (0.85, 1.8, "recording\nand setup", GREY),
-        (2.55, 1.8, "check the\nchannels", COLOURS[4]),
-        (4.25, 1.8, "dereverberate\n(WPE)", COLOURS[6]),
-        (5.95, 1.8, "find sources\nat onsets", COLOURS[4]),
-        (5.95, 0.5, "separate\nevery source", COLOURS[6]),
-        (4.25, 0.5, "keep those\nthat speak", COLOURS[4]),
-        (2.55, 0.5, "measure\nthe fit", COLOURS[4]),
+        (0.85, 1.8, "the files", GREY),
+        (2.55, 1.8, "bring to\none clock", COLOURS[4]),
+        (4.25, 1.8, "check the\nchannels", COLOURS[4]),
+        (5.95, 1.8, "dereverberate\n(WPE)", COLOURS[6]),
+        (5.95, 0.5, "find sources\nat onsets", COLOURS[4]),
+        (4.25, 0.5, "separate\nevery source", COLOURS[6]),
+        (2.55, 0.5, "keep those\nthat speak", COLOURS[4]),
         (0.85, 0.5, "voices, rest\nand report", GREY),
     ]
     chain(ax, [box(ax, (x, y), text, (1.38, 0.75), colour) for x, y, text, colour in steps])
