@@ -101,8 +101,9 @@ def test_a_recording_gives_progress_and_a_new_folder_with_its_zip(
     name, states = '"></main><b id=name>Q&A.wav', []
     (tmp_path / "my book/sparseroom-voices-1").write_text("mine")
     form.observe(lambda change: states.append(change.new), "state")
-    send(form, "recordings", name, wav(audio))
+    send(form, "recordings", name, wav(np.vstack([0 * audio[0], audio])))
     send(form, "setup", "ring.toml", INLINE)
+    ask(form, "choose", field="channels", value="2-5")
     monkeypatch.setenv("HOME", str(tmp_path.parent))
     address = press(form, f"~/{tmp_path.name}")["result"]["address"]
     assert address == "files/my%20book/sparseroom-voices-2/"
@@ -114,6 +115,7 @@ def test_a_recording_gives_progress_and_a_new_folder_with_its_zip(
     linked = [link["href"] for link in page.select(".files a")]
     assert sorted(files.namelist()) == sorted(["report.html", *linked])
     assert name in page.h1.text and not page.select("#name")
+    assert "of 4 channels" in page.text
     (talker,) = json.loads(files.read("result.json"))["talkers"]
     assert talker["azimuth"] == pytest.approx(60, abs=5)
 

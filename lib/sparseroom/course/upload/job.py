@@ -8,6 +8,7 @@ from sparseroom.course.upload.results import save
 from sparseroom.errors import InputError
 from sparseroom.recorders import open_together
 from sparseroom.separation.api import separate_recording
+from sparseroom.separation.microphones import microphones
 from sparseroom.separation.progress import Listener, RelayedBar
 from sparseroom.setup import Setup
 
@@ -31,7 +32,8 @@ def run(inbox: Inbox, choices: Choices, tell: Listener) -> Path:
     talkers = int(choices.talkers) if choices.talkers else None
     result = separate_recording(recording, setup, talkers, "auto", {}, RelayedBar(tell))
     tell("Writing the results", None)
-    return save(result, recording, uploads[0].name)
+    heard, _ = microphones(recording, setup)  # so that the report plays no playback channel
+    return save(result, heard, uploads[0].name)
 
 
 def _setup(inbox: Inbox, choices: Choices) -> Setup:
