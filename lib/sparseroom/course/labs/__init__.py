@@ -1,4 +1,4 @@
-"""The six labs: their master notebooks, the students' copies, the checks and the grader."""
+"""The seven labs: their master notebooks, the students' copies, the checks and the grader."""
 
 from sparseroom.course.labs.catalogue import check
 

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from sparseroom.course.labs.calls import call
-from sparseroom.course.labs.checks import arrays, bayesian, greedy, images, lasso, sphere
+from sparseroom.course.labs.checks import arrays, bayesian, greedy, images, lasso, phones, sphere
 from sparseroom.errors import InputError
 
 LABS = {
@@ -16,6 +16,7 @@ LABS = {
     "4_bayesian": bayesian.TASKS,
     "5_sphere": sphere.TASKS,
     "6_contest": arrays.TASKS,
+    "7_phones": phones.TASKS,
 }
 TASKS = {task.name: task for tasks in LABS.values() for task in tasks}
 
