@@ -45,7 +45,7 @@ def _expect_near(
     """As ``expect``, for one number and an absolute margin. The nearest slip gives the hint."""
     if abs(got - wanted) > margin:
         hint = min(slips, key=lambda hint: abs(got - slips[hint]))
-        near = abs(got - slips[hint]) <= max(margin, 0.01 * abs(slips[hint]))
+        near = abs(got - slips[hint]) <= max(margin, 1e-3 * abs(slips[hint]))
         raise Mistake(hint if near else otherwise)
 
 
@@ -83,14 +83,26 @@ def onset_envelope(student: Student, rng: np.random.Generator) -> None:
         expect(got, wanted, hint, slips)
 
 
+def _late_start(rng: np.random.Generator, fs: int, hop: int) -> tuple[list[np.ndarray], float]:
+    """Two phones' onset envelopes, and an offset of very nearly a whole number of frames.
+
+    They are drawn again unless the true lag stands out, so that no right answer fails by chance.
+    """
+    while True:
+        lag = round(rng.uniform(3.2, 3.6) * fs / hop)
+        offset = (lag + rng.uniform(-0.05, 0.05)) * hop / fs
+        phones = Phone(fs=fs, stop=5.9), Phone(offset, rng.uniform(-60, 60), -10, fs)
+        a, b = envelopes = [_rises(x, hop).clip(0) for x in _recordings(rng, 6, *phones)]
+        scores = signal.correlate(a - a.mean(), b - b.mean())
+        if np.sum(scores > 0.7 * scores[lag + len(b) - 1]) == 1:
+            return envelopes, offset
+
+
 def time_offset(student: Student, rng: np.random.Generator) -> None:
-    """One phone starts late and one early, each by very nearly a whole number of frames."""
+    """The other phone starts late, and then early, by over half of the longer file."""
     for fs, hop, sign in zip(_two(rng, RATES), _two(rng, range(90, 140)), (1, -1), strict=True):
-        frame = hop / fs
-        late = frame * (round(rng.uniform(3.2, 3.6) / frame) + rng.uniform(-0.05, 0.05))
-        phones = Phone(fs=fs, stop=5.9), Phone(late, rng.uniform(-60, 60), -10, fs)
-        a, b = (_rises(x, hop).clip(0) for x in _recordings(rng, 6, *phones)[::sign])
-        wanted = sign * late
+        envelopes, late = _late_start(rng, fs, hop)
+        (a, b), wanted, frame = envelopes[::sign], sign * late, hop / fs
         slips = {
             "The sign is wrong: a phone that starts later has a positive offset.": -wanted,
             "That is in frames. A frame lasts hop / fs seconds.": wanted / frame,
@@ -101,13 +113,13 @@ def time_offset(student: Student, rng: np.random.Generator) -> None:
             + (len(b) - 1) * frame,
         }
         hint = (
-            f"The offset is {wanted:.3f} s at fs = {fs} and hop = {hop}. Try every lag from "
-            "1 - len(other) to len(reference) - 1, and let nothing wrap round."
+            "Try every lag from 1 - len(other) to len(reference) - 1, with nothing wrapped round, "
+            "and use the fs and hop that are given. Does the small example give 2 frames?"
         )
         _expect_near(student(a, b, fs, hop, real=True), wanted, frame / 2, hint, slips)
         require(
-            abs(student(a + 30, b + 30, fs, hop, real=True) - wanted) <= frame / 2,
-            "A constant added to the envelopes moves your answer. Take each one's mean from it.",
+            abs(student(a + 30, b + 70, fs, hop, real=True) - wanted) <= frame / 2,
+            "Constants added to the envelopes move your answer. From each, subtract its own mean.",
         )
 
 
@@ -150,7 +162,10 @@ def mean_drift(student: Student, rng: np.random.Generator) -> None:
             "The two segments of a pair lie `distance` apart, not 1.": _drift(gamma, 1),
             "Keep the phase: it holds the drift.": abs(wanted),
         }
-        hint = "Sum over each segment's frames before you divide. If Y = X, every Γ should be 1."
+        hint = (
+            "Use the frames and distance that are given, and start at frame 0. Sum over a segment "
+            "before you divide, and take the root: if Y = X, every Γ is 1."
+        )
         expect(student(x, y, frames, distance, shape=wanted.shape), wanted, hint, slips)
         Y[:, :16] = 0
 
@@ -170,7 +185,10 @@ def rate_offset(student: Student, rng: np.random.Generator) -> None:
             "The lag is a whole number. Look between the samples.": 1e6 * round(lag) / span,
             "The second half of an inverse FFT holds the negative lags.": ppm + 1e6 * size / span,
         }
-        hint = "Find the lag to 0.01 of a sample. Is ω exactly 0 in the first bin, π in the last?"
+        hint = (
+            "The lag is wanted to 0.01 of a sample, for any span and any number of bins. Is ω "
+            "exactly 0 in the first bin, and π in the last?"
+        )
         _expect_near(student(drift, span, real=True), ppm, 1e4 / span, hint, slips)
         rivals = 0.07 * np.exp(-1j * np.outer(omega, lag - sign * np.array([11, 23, 37])))
         require(
@@ -181,7 +199,7 @@ def rate_offset(student: Student, rng: np.random.Generator) -> None:
     X, Y = (stft.forward(x[:92_000]) for x in _recordings(rng, 6, Phone(), Phone(0, ppm)))
     got = student(_drift(_coherences(X, Y, 4), 6), 24 * stft.hop, real=True)
     require(
-        abs(got - ppm) <= 3,
+        abs(got - ppm) <= 5,  # the right method is seldom more than 1 ppm out
         f"Two phones differ by {ppm:.1f} ppm, and you found {got:.1f}. Sum over all the bins.",
     )
 
@@ -190,8 +208,8 @@ def to_reference(student: Student, rng: np.random.Generator) -> None:
     """The sound is a sum of tones up to 0.35 fs, and so is known between the samples."""
     for fs, sign in zip(_two(rng, RATES), (1, -1), strict=True):
         delta = sign * (rng.integers(1000, 1500) + rng.uniform(0.3, 0.7))
-        epsilon, length = sign * rng.uniform(2e-4, 4e-4), int(rng.integers(4500, 5000))
-        count = 2500 if sign > 0 else 7000  # the late phone stops early, and the early one late
+        epsilon, length = sign * rng.uniform(2e-4, 4e-4), int(rng.integers(6000, 6500))
+        count = 4000 if sign > 0 else 8500  # the late phone stops early, and the early one late
         omega = np.linspace(0.05, 0.7 * np.pi, 24) + rng.uniform(-0.03, 0, 24)
         phases = rng.uniform(0, 2 * np.pi, 24)
         other = _tones(np.arange(count), omega, phases)
@@ -211,14 +229,18 @@ def to_reference(student: Student, rng: np.random.Generator) -> None:
             "The result is one sample late.": m - 1,
             "The result is one sample early.": m + 1,
         }
-        sounds = {
-            hint: _tones(at[inside], omega, phases) * (abs(at[inside] - count / 2) < count / 2)
-            for hint, at in slips.items()
-        }
-        linear = np.interp(m[inside], np.arange(count), other)
+        head = np.flatnonzero(inside)[:500]  # where even the slips read within the file
+        sounds = {hint: _tones(at[head], omega, phases) for hint, at in slips.items()}
+        linear = np.interp(m[head], np.arange(count), other)
         sounds["Straight lines between samples dull the treble. Use a windowed sinc."] = linear
+        sounds["It is silent where the phone was running. Is ε ppm / 1e6?"] = np.zeros(len(head))
         hint = "The error is over 1 %. Is δ offset × fs? Has the sinc its window, and 32 taps?"
-        expect(got[inside], _tones(m[inside], omega, phases), hint, sounds, 0.01)
+        wanted = _tones(m, omega, phases)
+        expect(got[head], wanted[head], hint, sounds, 0.01)
+        require(
+            close(got[inside], wanted[inside], 0.01),
+            "It starts well and ends badly. The file may be longer or shorter than length.",
+        )
         require(
             np.all(abs(got[outside]) < 0.01 * other.std()),
             "Give 0 where the phone was not running. A negative index wraps round.",
