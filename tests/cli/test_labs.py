@@ -56,12 +56,12 @@ def test_copies_are_written_and_work_is_never_replaced(tmp_path, capsys):
     assert json.loads(work.read_bytes())["metadata"]["sparseroom"]["lab"] == "2_greedy"
     work.write_text("two hours of work")
     assert main(["labs", str(folder)]) == 0
-    assert len(list(folder.iterdir())) == 6
+    assert len(list(folder.iterdir())) == 7
     assert work.read_text() == "two hours of work"
     assert f"Kept {work}" in capsys.readouterr().out
 
 
 def test_an_unknown_lab_is_refused_before_anything_is_written(tmp_path, capsys):
-    assert main(["labs", str(tmp_path / "labs"), "--lab", "1", "--lab", "7"]) == 2
+    assert main(["labs", str(tmp_path / "labs"), "--lab", "1", "--lab", "8"]) == 2
     assert "choose from 1_images" in capsys.readouterr().err
     assert not list(tmp_path.iterdir())

@@ -38,6 +38,8 @@ def grade(
 ) -> None:
     """Mark every notebook in FOLDER, and write the marks and feedback to a CSV file.
 
+    The seven labs may be mixed. Lab 7 is marked on simulated phones, and needs no recordings.
+
     This runs the students' code with your permissions. Use a container or a spare account.
     """
     with course_extra():

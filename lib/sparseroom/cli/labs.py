@@ -22,10 +22,11 @@ def course_extra() -> Iterator[None]:
 
 @click.command()
 @click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
-@click.option("--lab", "names", multiple=True, help="Only this lab, by number or name.")
+@click.option("--lab", "names", multiple=True, help="Only this lab, by number (1 to 7) or name.")
 def labs(folder: Path, names: tuple[str, ...]) -> None:
-    """Write the lab notebooks, without their solutions, into FOLDER.
+    """Write the seven lab notebooks, without their solutions, into FOLDER.
 
+    They are 1 images, 2 greedy, 3 lasso, 4 bayesian, 5 sphere, 6 contest and 7 phones.
     A notebook that is already there is never replaced.
     """
     with course_extra():

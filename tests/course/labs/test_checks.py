@@ -124,6 +124,31 @@ MISTAKES = [
     ("design", "return sites[chosen]", "return seats[:4] + 0.1", "of a seat"),
     ("design", "return sites[chosen]", "return sites[[0, 0, 1, 2]]", "each other"),
     ("design", "return sites[chosen]", "return contest.ceiling_array(contest.Venue(room, seats))", "Beat it"),
+    ("onset_envelope", "prepend=levels[0]", "append=levels[-1]", "one frame early"),
+    ("onset_envelope", "prepend=levels[0]", "prepend=0", "onset is 0"),
+    ("onset_envelope", " * powers.mean()", "", "mean power"),
+    ("time_offset", "return ", "return -", "sign"),
+    ("time_offset", "/ fs", "/ 16000", "fs and hop that are given"),
+    ("time_offset", "signal.correlation_lags(len(a), len(b))", "np.arange(-len(b), len(a))", "one frame early"),
+    ("time_offset", "other.mean()", "reference.mean()", "its own mean"),
+    ("mean_drift", "X.conj()", "X", "conjugate X"),
+    ("mean_drift", "Y * X.conj()", "X * Y.conj()", "wrong sign"),
+    ("mean_drift", "distance].conj()", "distance]", "earlier segment"),
+    ("mean_drift", "    whole =", "    frames = 4\n    whole =", "that are given"),
+    ("mean_drift", " + 1e-30", "", "NaN"),
+    ("rate_offset", "1000000.0 * ", "", "million"),
+    ("rate_offset", "256", "16", "0.01 of a sample"),
+    ("rate_offset", "(len(drift) - 1)", "len(drift)", "π in the last"),
+    ("rate_offset", "peak - size if peak > size / 2 else peak", "peak", "negative lags"),
+    ("rate_offset", "    size, fine", "    return -1e6 / span * np.polyfit(np.linspace(0, np.pi, len(drift)), np.unwrap(np.angle(drift)), 1)[0]\n    size, fine", "highest peak"),
+    ("to_reference", "- offset", "+ offset", "offset has the wrong sign"),
+    ("to_reference", "* (1 + ppm", "/ (1 + ppm", "ε has the wrong sign"),
+    ("to_reference", " / 1000000.0", "", "ppm / 1e6"),
+    ("to_reference", "* fs", "* 16000", "for this fs"),
+    ("to_reference", "offset * fs", "offset * fs / (1 + ppm / 1e6)", "Subtract δ fs first"),
+    ("to_reference", "    below,", "    return np.interp(m, np.arange(len(other)), other, 0, 0)\n    below,", "Straight lines"),
+    ("to_reference", "running * ", "", "not running"),
+    ("to_reference", "i >= 0", "i > 0", "first and last"),
 ]  # fmt: skip
 
 
@@ -174,6 +199,19 @@ def first_atoms(points, count, lam):
         points = points[:, ~cluster]
     return np.transpose(atoms)
 """,
+    "rate_offset": """
+def rate_offset(drift, span):  # a coarse grid, and a parabola through its peak
+    scores = np.fft.fftshift(np.fft.irfft(drift, 16 * (len(drift) - 1)))
+    k = scores.argmax()
+    left, top, right = scores[k - 1 : k + 2]
+    return (k - len(scores) / 2 + (left - right) / (left - 2 * top + right) / 2) / 8 / span * 1e6
+""",
+    "to_reference": """
+from scipy import ndimage
+def to_reference(other, offset, ppm, fs, length):
+    seconds = (np.arange(length) / fs - offset) * (1 + ppm * 1e-6)
+    return ndimage.map_coordinates(signal.resample_poly(other, 4, 1), [4 * fs * seconds])
+""",
 }
 
 
@@ -187,8 +225,11 @@ BORROWED = {
     "images_in_a_box": "from sparseroom.acoustics.images import image_sources as theirs",
     "design": "from sparseroom.acoustics.design import design_layout as theirs",
     "grow_cholesky": "from numpy.linalg import cholesky as theirs",
+    "mean_drift": "from sparseroom.spatial.synchronisation import coherence as theirs",
+    "to_reference": "from soxr import resample as theirs",
 }
 ARGUMENTS = {"omp_until": 2, "images_in_a_box": 3, "design": 3, "grow_cholesky": 1}
+ARGUMENTS |= {"mean_drift": 2, "to_reference": 3}
 
 
 @pytest.mark.parametrize("name", BORROWED)

@@ -50,6 +50,13 @@ MARKS = {
         "greedy_sites(candidates, count, noise)": 2,
         "design(room, seats)": 3,
     },
+    "7_phones": {
+        "onset_envelope(x, hop)": 1,
+        "time_offset(reference, other, fs, hop)": 2,
+        "mean_drift(X, Y, frames, distance)": 2,
+        "rate_offset(drift, span)": 2,
+        "to_reference(other, offset, ppm, fs, length)": 3,
+    },
 }
 IMPORTS = [
     "from sparseroom import speech",
@@ -58,9 +65,12 @@ IMPORTS = [
     "from sparseroom.course.labs import check, contest",
     "from sparseroom.course.labs.workbench import Workbench",
     "from sparseroom.display import players, plot_room, show, talker_colour, use_style",
+    "from sparseroom.display import play_result",
+    "from sparseroom.experiments.phones import Phone, on_phones, phone_conversation",
     "from sparseroom.experiments.scenes import grid_scene, running_scene, simulate",
     "from sparseroom.geometry import angle_between, angles, direction, distances, unit",
     "from sparseroom.metrics import score",
+    "from sparseroom.recorders import open_together",
     "from sparseroom.spherical.layouts import em32",
     "from sparseroom.spherical.rigid import RigidSphere",
     "from sparseroom.spherical.simulate import record",

@@ -143,15 +143,15 @@ def mean_drift(student: Student, rng: np.random.Generator) -> None:
     X, Y = (Stft(256).forward(x) for x in _recordings(rng, 1.5, *phones))
     for frames, distance in zip(_two(rng, range(3, 8)), _two(rng, range(2, 6)), strict=True):
         x, y = X[:, : 20 * frames + 2], Y[:, : 20 * frames + 2]
-        gamma = _coherences(x, y, frames)
-        wanted = _drift(gamma, distance)
+        coh = _coherences(x, y, frames)
+        wanted = _drift(coh, distance)
         slips = {
             "The phase has the wrong sign. Conjugate X, and the earlier segment.": wanted.conj(),
             "Did you conjugate X? The cross-spectrum is Y conj(X).": _drift(
                 _coherences(x.conj(), y, frames), distance
             ),
             "Did you conjugate the earlier segment's coherence?": np.mean(
-                gamma[:, distance:] * gamma[:, :-distance], axis=1
+                coh[:, distance:] * coh[:, :-distance], axis=1
             ),
             "Divide each segment's cross-spectrum by the root of its two powers.": _drift(
                 _segments(y * x.conj(), frames), distance
@@ -159,12 +159,12 @@ def mean_drift(student: Student, rng: np.random.Generator) -> None:
             "Take the mean over the pairs, not their sum.": wanted * (20 - distance),
             "The mean is over the pairs, which are fewer than the segments.": wanted
             * (1 - distance / 20),
-            "The two segments of a pair lie `distance` apart, not 1.": _drift(gamma, 1),
+            "The two segments of a pair lie `distance` apart, not 1.": _drift(coh, 1),
             "Keep the phase: it holds the drift.": abs(wanted),
         }
         hint = (
             "Use the frames and distance that are given, and start at frame 0. Sum over a segment "
-            "before you divide, and take the root: if Y = X, every Γ is 1."
+            "before you divide, and take the root: if Y = X, every coherence is 1."
         )
         expect(student(x, y, frames, distance, shape=wanted.shape), wanted, hint, slips)
         Y[:, :16] = 0
@@ -207,24 +207,24 @@ def rate_offset(student: Student, rng: np.random.Generator) -> None:
 def to_reference(student: Student, rng: np.random.Generator) -> None:
     """The sound is a sum of tones up to 0.35 fs, and so is known between the samples."""
     for fs, sign in zip(_two(rng, RATES), (1, -1), strict=True):
-        delta = sign * (rng.integers(1000, 1500) + rng.uniform(0.3, 0.7))
+        start = sign * (rng.integers(1000, 1500) + rng.uniform(0.3, 0.7))
         epsilon, length = sign * rng.uniform(2e-4, 4e-4), int(rng.integers(6000, 6500))
         count = 4000 if sign > 0 else 8500  # the late phone stops early, and the early one late
         omega = np.linspace(0.05, 0.7 * np.pi, 24) + rng.uniform(-0.03, 0, 24)
         phases = rng.uniform(0, 2 * np.pi, 24)
         other = _tones(np.arange(count), omega, phases)
-        got = student(other, delta / fs, 1e6 * epsilon, fs, length, shape=(length,), real=True)
+        got = student(other, start / fs, 1e6 * epsilon, fs, length, shape=(length,), real=True)
 
         n = np.arange(length)
-        m = (n - delta) * (1 + epsilon)
+        m = (n - start) * (1 + epsilon)
         inside, outside = (m > EDGE) & (m < count - EDGE), (m < -EDGE) | (m > count + EDGE)
         slips = {
-            "The offset has the wrong sign: read at (n - δ)(1 + ε).": (n + delta) * (1 + epsilon),
-            "ε has the wrong sign: a fast clock's file is longer.": (n - delta) * (1 - epsilon),
-            "The drift is still there. ε is ppm / 1e6.": n - delta,
-            "Subtract δ first, and then multiply by 1 + ε.": n * (1 + epsilon) - delta,
-            "The offset is in seconds: δ is offset × fs.": (n - delta / fs) * (1 + epsilon),
-            "Keep the fraction of δ.": (n - round(delta)) * (1 + epsilon),
+            "The offset has the wrong sign: subtract δ fs from n.": (n + start) * (1 + epsilon),
+            "ε has the wrong sign: a fast clock's file is longer.": (n - start) * (1 - epsilon),
+            "The drift is still there. ε is ppm / 1e6.": n - start,
+            "Subtract δ fs first, and then multiply by 1 + ε.": n * (1 + epsilon) - start,
+            "The offset is in seconds. Multiply it by fs.": (n - start / fs) * (1 + epsilon),
+            "δ fs is no whole number. Keep its fraction.": (n - round(start)) * (1 + epsilon),
             "The positions are rounded to whole samples. Interpolate with a sinc.": m.round(),
             "The result is one sample late.": m - 1,
             "The result is one sample early.": m + 1,
@@ -234,7 +234,7 @@ def to_reference(student: Student, rng: np.random.Generator) -> None:
         linear = np.interp(m[head], np.arange(count), other)
         sounds["Straight lines between samples dull the treble. Use a windowed sinc."] = linear
         sounds["It is silent where the phone was running. Is ε ppm / 1e6?"] = np.zeros(len(head))
-        hint = "The error is over 1 %. Is δ offset × fs? Has the sinc its window, and 32 taps?"
+        hint = "The error is over 1 %. Is m right for this fs? Has the sinc its window?"
         wanted = _tones(m, omega, phases)
         expect(got[head], wanted[head], hint, sounds, 0.01)
         require(
@@ -249,7 +249,7 @@ def to_reference(student: Student, rng: np.random.Generator) -> None:
     got = student(other, shift / 8192, 0.0, 8192, 60, shape=(60,), real=True)
     require(
         close(got, np.pad(other, (shift, 10 - shift)), 0.01),
-        "With a whole δ and no drift, every sample should come back, the first and last too.",
+        "With a whole δ fs and no drift, every sample must come back, the first and last too.",
     )
 
 
