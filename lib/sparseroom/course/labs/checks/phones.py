@@ -258,7 +258,7 @@ def _tones(times: np.ndarray, omega: np.ndarray, phases: np.ndarray) -> np.ndarr
 
 
 TASKS = tuple(
-    Task(check, marks, trials=2, barred=SYNCHRONISERS)
+    Task(check, marks, trials=1, barred=SYNCHRONISERS)  # each check holds several draws
     for check, marks in [
         (onset_envelope, 1),
         (time_offset, 2),
