@@ -125,7 +125,7 @@ MISTAKES = [
     ("design", "return sites[chosen]", "return sites[[0, 0, 1, 2]]", "each other"),
     ("design", "return sites[chosen]", "return contest.ceiling_array(contest.Venue(room, seats))", "Beat it"),
     ("onset_envelope", "prepend=levels[0]", "append=levels[-1]", "one frame early"),
-    ("onset_envelope", "prepend=levels[0]", "prepend=0", "onset is 0"),
+    ("onset_envelope", "prepend=levels[0]", "prepend=levels[-1]", "onset is 0"),
     ("onset_envelope", " * powers.mean()", "", "mean power"),
     ("time_offset", "return ", "return -", "sign"),
     ("time_offset", "/ fs", "/ 16000", "fs and hop that are given"),

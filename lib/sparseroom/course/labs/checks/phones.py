@@ -57,10 +57,11 @@ def _rises(x: np.ndarray, hop: int) -> np.ndarray:
 
 
 def onset_envelope(student: Student, rng: np.random.Generator) -> None:
-    """A loud phone and a faint one. Each file has a gap of zeros, and ends within a frame."""
+    """A loud phone and a faint one. Each file has a knock, a gap, and part of a frame over."""
     phones = [Phone(rng.uniform(0, 0.2), gain_db=gain) for gain in (60, -30)]
     for x, hop in zip(_recordings(rng, 1.5, *phones), _two(rng, range(60, 200)), strict=True):
         x = x[: 80 * hop + hop * 2 // 3]
+        x[:hop] = abs(x).max() * rng.standard_normal(hop)
         x[20 * hop : 25 * hop] = 0
         got = student(x, hop, shape=(None,), real=True)
         require(
@@ -117,10 +118,11 @@ def time_offset(student: Student, rng: np.random.Generator) -> None:
             "and use the fs and hop that are given. Does the small example give 2 frames?"
         )
         _expect_near(student(a, b, fs, hop, real=True), wanted, frame / 2, hint, slips)
-        require(
-            abs(student(a + 30, b + 70, fs, hop, real=True) - wanted) <= frame / 2,
-            "Constants added to the envelopes move your answer. From each, subtract its own mean.",
-        )
+        for floor in (1000, -1000):  # a mean that is left in cannot favour the true lag both times
+            require(
+                abs(student(a + floor, b + 3 * floor, fs, hop, real=True) - wanted) <= frame / 2,
+                "Adding constants to the envelopes moves your answer. Take its own mean from each.",
+            )
 
 
 def _segments(values: np.ndarray, frames: int) -> np.ndarray:
