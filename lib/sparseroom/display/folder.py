@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 import soundfile
 
-from sparseroom.audio import Recording
+from sparseroom.audio import Recorder, Recording
 from sparseroom.display.annotations import audacity_labels, rttm
 from sparseroom.display.contents import EXTRAS, LABELS, REPORT, REST, RTTM, SUMMARY, voice_files
 from sparseroom.display.report import report
@@ -72,6 +72,7 @@ def _write_files(result: Result, folder: Path, recording: Recording, name: str) 
         "talkers": [{"file": f, **asdict(t)} for f, t in zip(files, result.talkers, strict=True)],
         **EXTRAS,
         "recording": name,
+        "recorders": [_numbered_from_one(recorder) for recorder in result.recorders],
         "method": result.method,
         "fit": result.fit,
         "gain": gain,
@@ -84,6 +85,10 @@ def _write_files(result: Result, folder: Path, recording: Recording, name: str) 
     (folder / RTTM).write_text(rttm(turns, Path(name).stem), "utf-8", errors="replace")
     (folder / LABELS).write_text(audacity_labels(turns), "utf-8")
     (folder / REPORT).write_text(report(result, recording, name), "utf-8", errors="replace")
+
+
+def _numbered_from_one(recorder: Recorder) -> dict:
+    return asdict(recorder) | {"channels": [channel + 1 for channel in recorder.channels]}
 
 
 def _as_json(summary: dict) -> str:

@@ -6,7 +6,7 @@ from importlib.resources import files
 
 import numpy as np
 
-from sparseroom.audio import Recording
+from sparseroom.audio import Recorder, Recording
 from sparseroom.display.angles import format_angle
 from sparseroom.display.contents import REST, descriptions, voice_files
 from sparseroom.display.multitrack import HELD_SECONDS
@@ -35,7 +35,7 @@ PAGE = """<!doctype html>
 </html>
 """
 ADVICE = (
-    "<p>Play the microphone, below. If you hear speech, check that the setup gives the "
+    "<p>Play the microphone, below. If you hear speech, check that any setup gives the "
     "microphones in the channels' order and in metres, or give <code>--talkers</code>. "
     "If you hear none, check that the right input was recorded.</p>"
 )
@@ -52,6 +52,8 @@ def report(result: Result, recording: Recording, name: str) -> str:
     ]
     if result.talkers:
         parts.append(_table(result, recording.seconds))
+    if result.recorders:
+        parts.append(_recorders(result.recorders))
     if others := [note for note in result.notes if note not in result.warnings]:
         parts.append(f"<h2>What you should know</h2>{_sentences(others)}")
     parts += [_files(result), _fit(result) if result.talkers else ""]
@@ -116,18 +118,42 @@ def _table(result: Result, seconds: float) -> str:
     moved = bool(movers(result.talkers))
     cells = [_speech(talker, seconds) | _place(talker, result, moved) for talker in result.talkers]
     key = "Shares are of the whole recording, and levels are against the loudest talker."
+    if not result.located:
+        key += " No geometry was used, so there are no directions."
     if "Moved" in cells[0]:
         key += " Directions are where each spoke most, and a range of azimuth runs anticlockwise."
-    head = "".join(f'<th scope="col">{title}</th>' for title in ["Talker", *cells[0]])
+    heads = [f'style="--colour:{talker_colour(n)}">{n + 1}' for n in range(len(cells))]
+    return f"<h2>Who spoke</h2>{_grid('Talker', heads, cells)}<p>{key}</p>"
+
+
+def _recorders(recorders: Sequence[Recorder]) -> str:
+    cells = [
+        {
+            "Offset": f"{one.offset:+z.3f} s",
+            "Drift": f"{one.drift_ppm:+z.1f} ppm",
+            "Length": _duration(one.seconds),
+            "Gain": f"{one.gain_db:+z.0f} dB",
+        }
+        for one in recorders
+    ]
+    heads = [f'class="name">{escape(one.name)}' for one in recorders]
+    return (
+        f"<h2>The recorders</h2>{_grid('Recorder', heads, cells)}<p>Each was brought to the first "
+        "one's clock. Its offset is when it started, and its drift is the samples that it took "
+        "beyond each million of the first's.</p>"
+    )
+
+
+def _grid(what: str, heads: Sequence[str], cells: Sequence[dict[str, str]]) -> str:
+    """A table with a row for each of ``cells``. A head is an attribute, ``>`` and its markup."""
+    titles = "".join(f'<th scope="col">{title}</th>' for title in [what, *cells[0]])
     rows = "".join(
-        f'<tr><th scope="row" style="--colour:{talker_colour(n)}">{n + 1}</th>'
-        f"{''.join(f'<td>{cell}</td>' for cell in row.values())}</tr>"
-        for n, row in enumerate(cells)
+        f'<tr><th scope="row" {head}</th>{"".join(f"<td>{c}</td>" for c in row.values())}</tr>'
+        for head, row in zip(heads, cells, strict=True)
     )
     return (
-        '<h2>Who spoke</h2><div class="scrolls" role="region" aria-label="The talkers" '
-        f'tabindex="0"><table><thead><tr>{head}</tr></thead><tbody>{rows}</tbody></table></div>'
-        f"<p>{key}</p>"
+        f'<div class="scrolls" role="region" aria-label="The {what.lower()}s" tabindex="0">'
+        f"<table><thead><tr>{titles}</tr></thead><tbody>{rows}</tbody></table></div>"
     )
 
 
@@ -188,7 +214,7 @@ def _fit(result: Result) -> str:
     )
     return (
         f"<h2>How well the model fitted</h2><p>The fit is <b>{result.fit:.2f}</b>. It says how "
-        "closely the recording matches what the setup predicts for these talkers, from 0 for "
-        "chance to 1. A wrong setup lowers it, and so do a missing talker, noise and echoes.</p>"
+        "closely the recording matches the waves that are predicted for these talkers, from 0 for "
+        "chance to 1. A missing talker lowers it, and so do noise, echoes and a wrong setup.</p>"
         + (f"<p>The room, as fitted:</p><ul>{fitted}</ul>" if fitted else "")
     )

@@ -75,10 +75,11 @@ class _Centred:
 
 
 def _loudest_channel(recording: Recording) -> Recording:
-    """A channel that is sure not to be dead."""
+    """The loudest of the channels that run longest, which is sure not to be dead."""
     starts = range(0, recording.length, max(recording.fs, recording.length // EXCERPTS))
     excerpts = (recording.read(start, start + recording.fs) for start in starts)
     moments = [(x.mean(axis=1, dtype=float), x.var(axis=1, dtype=float)) for x in excerpts]
-    means, powers = np.mean(moments, axis=0)
-    channel = recording.select([powers.argmax()])
-    return replace(channel, store=_Centred(channel.store, means[powers.argmax()]))
+    means, powers = np.swapaxes(moments, 0, 1)
+    best = np.lexsort([powers.mean(axis=0), np.count_nonzero(powers, axis=0)])[-1]
+    channel = recording.select([best])
+    return replace(channel, store=_Centred(channel.store, means[:, best].mean()))

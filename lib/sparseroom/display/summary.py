@@ -8,9 +8,13 @@ from sparseroom.separation.result import Result
 
 
 def summary(result: Result) -> str:
-    """A line for each talker, and their number."""
+    """A line for each recorder that was brought to the first's clock, and for each talker."""
     files = voice_files(len(result.talkers))
-    lines = [f"{file}: {_where(t)}" for file, t in zip(files, result.talkers, strict=True)]
+    lines = [
+        f"{one.name}: offset {one.offset:+z.3f} s, drift {one.drift_ppm:+z.1f} ppm"
+        for one in result.recorders[1:]
+    ]
+    lines += [f"{file}: {_where(t)}" for file, t in zip(files, result.talkers, strict=True)]
     return "\n".join([*lines, f"Talkers found: {len(result.talkers)}."])
 
 

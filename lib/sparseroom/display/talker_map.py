@@ -64,7 +64,7 @@ def talker_map(result: Result) -> str:
     placed = len(result.setup.mics) and np.isfinite(result.positions).all()
     draw = _floor_plan if placed and not movers(result.talkers) else _compass
     drawing, caption = draw(result)
-    places = (f"{n} at {format_angle(t.azimuth)}°" for n, t in enumerate(result.talkers, 1))
+    places = (f"{n} at {format_angle(t.angles[0])}°" for n, t in enumerate(result.talkers, 1))
     return (
         '<div class="map mt-map"><svg viewBox="-160 -150 320 300" role="img" '
         f'aria-label="The talkers seen from above: {", ".join(places)}">{drawing}</svg>'
@@ -120,9 +120,9 @@ def _compass(result: Result) -> tuple[str, str]:
 def _marks(number: int, talker: Talker, axes: np.ndarray) -> list[_Mark]:
     """The talker, and their mirror image if it ever stands apart from them."""
     times, azimuths, elevations = rows_of(talker)
-    marks = [_Mark(number, talker.azimuth, times, azimuths)]
+    marks = [_Mark(number, talker.angles[0], times, azimuths)]
     if len(axes) < 3 and _apart(others := _reflected(axes, azimuths, elevations), azimuths):
-        other = float(_reflected(axes, talker.azimuth, talker.elevation))
+        other = float(_reflected(axes, *talker.angles))
         marks.append(_Mark(number, other, times, others, mirrored=True))
     return marks
 

@@ -12,7 +12,7 @@ LEAST_MOVE = 15  # degrees of azimuth; leaning 25 cm aside, a metre from the arr
 
 def rows_of(talker: Talker) -> np.ndarray:
     """Times, azimuths and elevations ``(3, rows)``. A talker with no track stays where they are."""
-    return np.array(talker.track or [(0, talker.azimuth, talker.elevation)], float).T
+    return np.array(talker.track or [(0, *talker.angles)], float).T
 
 
 def swept(azimuths: np.ndarray) -> tuple[float, float]:

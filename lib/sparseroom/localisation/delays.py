@@ -18,9 +18,12 @@ from sparseroom.spatial.covariance import TINY, power
 
 SEGMENT = 12  # frames, or 0.1 s
 UPSAMPLING = 4  # of a response, whose peak is then placed between the taps by a parabola
+PEAK_WIDTH = 8 * UPSAMPLING  # taps, or 0.5 ms, in which a peak's side lobes lie
 ROUNDS = 3  # of regression on a beam, each of which is steered better than the last
-# The last three were tuned on simulated meetings round rings, phones, lapels and coincident pairs.
+# The last five were tuned on simulated meetings round rings, phones, lapels and coincident pairs.
 RANGE = 0.7  # metres from a talker to the microphones, at which a path changes fastest in practice
+EARLIER = 0.6  # of the highest peak, from which an earlier one is taken for the direct wave
+AGREEING = 0.75  # of the pairs of channels, by weight, whose delays must agree
 COINCIDENT = 0.01  # metres of path, under which only the gains can tell talkers apart
 METRES_PER_GAIN = (0.25, 0.45)  # for spaced microphones, whose gains waver; and for coincident ones
 
@@ -72,7 +75,7 @@ class ByDelays:
 
 
 def direct_waves(responses: np.ndarray, frequencies: np.ndarray) -> np.ndarray:
-    """The delay and the height of each channel's largest tap, against the strongest channel's.
+    """The delay and the height of each channel's first large peak, against the strongest channel's.
 
     Args:
         responses: Transfer functions, ``(bins, channels, n)``.
@@ -86,7 +89,10 @@ def direct_waves(responses: np.ndarray, frequencies: np.ndarray) -> np.ndarray:
     spectra = np.zeros((*responses.T.shape[:2], size // 2 + 1), np.complex64)
     spectra[..., np.rint(frequencies / spacing).astype(int)] = responses.T
     taps = fft.fftshift(fft.irfft(spectra), axes=-1)
-    peaks = abs(taps[..., 1:-1]).argmax(axis=-1, keepdims=True) + 1
+    heights = abs(taps[..., 1:-1])
+    first = np.argmax(heights >= EARLIER * heights.max(axis=-1, keepdims=True), axis=-1)
+    near = (first[..., None] + np.arange(PEAK_WIDTH)).clip(max=heights.shape[-1] - 1)
+    peaks = 1 + near[..., :1] + np.take_along_axis(heights, near, -1).argmax(-1, keepdims=True)
     before, gains, after = np.unstack(
         np.take_along_axis(taps, peaks + np.arange(-1, 2), -1), axis=-1
     )
@@ -99,7 +105,7 @@ def direct_waves(responses: np.ndarray, frequencies: np.ndarray) -> np.ndarray:
 def shift_between(first: np.ndarray, second: np.ndarray, spacings: np.ndarray) -> float:
     """How far, in metres, a talker at a table must move to sound as if at the second place.
 
-    The median over the pairs of channels is taken, since a faint channel's peak may be an echo.
+    The pairs of channels that differ most are passed over, since a faint channel's peak may be an echo.
 
     Args:
         first: A place, ``(2 · channels,)``.
@@ -111,8 +117,7 @@ def shift_between(first: np.ndarray, second: np.ndarray, spacings: np.ndarray) -
     pairs = np.triu_indices(len(gains), 1)
     shifts = (abs(change[:, None] - change) / np.minimum(spacings / RANGE, 2))[pairs]
     weights = np.outer(heard, heard)[pairs]
-    # A move lies at 45° to the median pair.
-    by_delay = np.sqrt(2) * np.quantile(shifts, 0.5, weights=weights, method="inverted_cdf")
+    by_delay = np.quantile(shifts, AGREEING, weights=weights, method="inverted_cdf")
     coincidence = np.exp(-np.average(SPEED_OF_SOUND * abs(delays), weights=heard**4) / COINCIDENT)
     angle = np.arccos(min(abs(unit(gains) @ unit(other_gains)), 1))
     return float(max(by_delay, np.interp(coincidence, [0, 1], METRES_PER_GAIN) * angle))

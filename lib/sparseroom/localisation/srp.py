@@ -78,17 +78,22 @@ class SrpPhat:
 
     def peaks(self, height: float | None) -> np.ndarray:
         """For each segment, the place with the highest power: ``(segments, 3)``."""
-        mics = self.array.mics
-        low, high = mics.min(axis=0) - REACH, mics.max(axis=0) + REACH
-        free = np.array([True, True, height is None])
-        cell = max((np.prod((high - low)[free]) / LATTICE_POINTS) ** (1 / free.sum()), 0.1)
-        ticks = [np.arange(start, stop, cell) for start, stop in zip(low, high, strict=True)]
-        ticks[2] = ticks[2] if height is None else np.array([height])
-        lattice = np.stack(np.meshgrid(*ticks), axis=-1).reshape(-1, 3) - self.array.centre
-        best = lattice[np.argmax(sum(self.at(lattice[:, None], cell)), axis=0)]
+        places, cell = lattice(self.array, height)
+        free = [True, True, height is None]
+        best = places[np.argmax(sum(self.at(places[:, None], cell)), axis=0)]
         offsets = np.unique((np.indices((9, 9, 9)).reshape(3, -1).T - 4) * free, axis=0)
         while cell > 0.01:
             cell /= 1.6
             trials = best + cell * offsets[:, None]  # (offsets, segments, 3)
             best = trials[np.argmax(sum(self.at(trials, cell)), axis=0), np.arange(len(best))]
         return best
+
+
+def lattice(array: OpenArray, height: float | None) -> tuple[np.ndarray, float]:
+    """Places ``(n, 3)`` all round a wide array, and the metres from one to the next."""
+    low, high = array.mics.min(axis=0) - REACH, array.mics.max(axis=0) + REACH
+    free = np.array([True, True, height is None])
+    cell = max((np.prod((high - low)[free]) / LATTICE_POINTS) ** (1 / free.sum()), 0.1)
+    ticks = [np.arange(start, stop, cell) for start, stop in zip(low, high, strict=True)]
+    ticks[2] = ticks[2] if height is None else np.array([height])
+    return np.stack(np.meshgrid(*ticks), axis=-1).reshape(-1, 3) - array.centre, cell

@@ -1,35 +1,29 @@
 """``separate``: survey the recording, let a method make a plan, and carry it out."""
 
 import logging
-from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
 from numbers import Integral
 from typing import Any
 
-import numpy as np
 from numpy.typing import ArrayLike
 from tqdm.auto import tqdm
 
-from sparseroom.audio import Recording, resample
+from sparseroom.audio import Recording
 from sparseroom.errors import InputError
-from sparseroom.limits import FS, MOST_TALKERS
+from sparseroom.limits import MOST_TALKERS
 from sparseroom.parallel import one_blas_thread
 from sparseroom.separation import notes
-from sparseroom.separation.blocks import in_blocks
-from sparseroom.separation.inputs import Inputs, choose_inputs
-from sparseroom.separation.joining import merged
+from sparseroom.separation.clocks import on_one_clock
+from sparseroom.separation.direct import DirectRoute
+from sparseroom.separation.fallback import second_opinion
 from sparseroom.separation.methods import choose
 from sparseroom.separation.microphones import microphones
-from sparseroom.separation.movement import follow
-from sparseroom.separation.plan import Plan
+from sparseroom.separation.outcome import Outcome, carry_out
 from sparseroom.separation.progress import Watched, new_bar
-from sparseroom.separation.rest import speech_in, subtract
+from sparseroom.separation.refusals import check_shape
+from sparseroom.separation.relay import relay
 from sparseroom.separation.result import Result
-from sparseroom.separation.roster import roster
-from sparseroom.separation.survey import Survey, prepare, survey
-from sparseroom.separation.treble import add_treble
-from sparseroom.separation.trust import POOR_FIT
+from sparseroom.separation.study import Study
 from sparseroom.setup import Setup
 
 log = logging.getLogger("sparseroom")
@@ -50,7 +44,7 @@ def separate(
     Args:
         audio: ``(channels, samples)``, at any level.
         fs: Its sample rate, in hertz.
-        setup: The array, and what else is known.
+        setup: The array, and what else is known. Without it the talkers get no directions.
         talkers: How many there are. By default they are counted. If more are heard, those who
             never speak at once are joined, as after a change of seats; then the loudest are kept.
         method: ``"auto"``; one of the single-pass solvers ``"omp"``, ``"iht"``, ``"l1l2"``,
@@ -81,74 +75,47 @@ def separate_recording(
     if talkers is not None and not (isinstance(talkers, Integral) and 1 <= talkers <= MOST_TALKERS):
         raise InputError(f"talkers is {talkers}; give a whole number from 1 to {MOST_TALKERS}")
     make_plan = choose(method, setup, talkers, options)
-    recording, first_notes = microphones(recording, setup)
+    check_shape(recording, setup)
+    recording, told = on_one_clock(recording, setup)
+    recording, order_notes = microphones(recording, setup)
+    told += order_notes
+    used = setup
+    if recording.recorders and setup.array.is_open and method == "auto":
+        used = setup.without_geometry()
+        told.append(notes.UNSYNCHRONISED)
     watched = Watched(recording.store, recording.length, bar)
     recording = replace(recording, store=watched)
     with bar, one_blas_thread():
-        watched.begin("Listening", passes=2)
-        studied = survey(recording)
-        watched.begin("Locating", passes=1)
-        inputs = choose_inputs(studied, setup, thinned=method == "auto")
-        if method == "auto" and studied.level and setup.array.has_geometry:
-            studied, walkers = follow(recording, studied, inputs)
-            make_plan = partial(make_plan, walkers=walkers)
-        plan = make_plan(inputs(studied.audio), inputs.setup) if studied.level else Plan()
-        watched.begin("Separating", passes=1.1)  # the blocks overlap
-        energies = np.zeros(len(plan.talkers))
-
-        def measured(block: np.ndarray) -> np.ndarray:
-            energies[:] += np.einsum("nt,nt->n", block, block)
-            return block
-
-        blocks = map(measured, _voices(plan, inputs, studied, recording))
-        sources = Recording.spooled(blocks, len(plan.talkers), recording.fs)
-        watched.begin("Checking", passes=3.1)
-        found = roster(plan, sources, energies, setup.mics, talkers)
-        microphone = recording.select([inputs.reference], 1 / (studied.level or 1))
-        rest = Recording.spooled(subtract(found.sources, microphone), 1, recording.fs)
-        unfiled = merged([found.unfiled, (*speech_in(rest, microphone),)])
-    told = [*first_notes, *studied.notes, *inputs.notes, *plan.notes, *found.notes]
-    if studied.level and not plan.talkers:
-        told.append(notes.NOBODY)
-    elif plan.talkers and plan.fit < POOR_FIT:
-        told.append(notes.poor_fit(plan.fit))
-    if unfiled:
-        told.append(notes.speech_left(unfiled))
+        watched.begin("Listening", passes=3)
+        study, parts = relay(recording, used, make_plan)
+        outcome = carry_out(study, parts, recording, setup.mics, talkers, watched.begin)
+        if method == "auto" and (blind := reconsidered(study, outcome, talkers)):
+            study, parts = blind, [replace(parts[0], study=blind)]
+            outcome = carry_out(study, parts, recording, setup.mics, talkers, watched.begin)
+    told += (*study.notes, *outcome.notes)
     warnings = tuple(note.text for note in told if note.warns)
     for warning in warnings:
         log.warning(warning)
+    found, level = outcome.roster, study.survey.level
     return Result(
         talkers=found.talkers,
-        voices=found.voices.select(range(len(found.talkers)), studied.level),
+        voices=found.voices.select(range(len(found.talkers)), level),
         method=method,
-        fit=plan.fit,
+        fit=study.plan.fit,
         notes=(*warnings, *(note.text for note in told if not note.warns)),
         setup=setup,
-        details=plan.details,
+        details=study.plan.details,
         warnings=warnings,
-        rest=rest.select([0], studied.level),
+        rest=outcome.rest.select([0], level),
+        recorders=recording.recorders,
     )
 
 
-def _voices(
-    plan: Plan, inputs: Inputs, studied: Survey, recording: Recording
-) -> Iterator[np.ndarray]:
-    """The voices at the recording's rate, a block at a time, with the level divided out."""
-    fs = recording.fs
-
-    def finish(voices: np.ndarray, block: np.ndarray) -> np.ndarray:
-        voices = resample(voices, FS, fs, block.shape[1])
-        if fs <= FS:
-            return voices
-        return add_treble(voices, (block[inputs.reference] / studied.level).astype(np.float32), fs)
-
-    def process(start: int, stop: int) -> np.ndarray:
-        block = recording.read(start, stop)
-        return finish(plan.recover(inputs(prepare(block / studied.level, fs)), start / fs), block)
-
-    if not plan.talkers:
-        yield np.zeros((0, recording.length))
-    elif plan.voices is not None and studied.whole:
-        yield finish(plan.voices, recording.read(0, recording.length))
-    else:
-        yield from in_blocks(process, recording.length, fs)
+def reconsidered(study: Study, outcome: Outcome, talkers: int | None) -> Study | None:
+    """The study with a blind plan, if that does better than the geometry did."""
+    inputs = study.inputs
+    if not (study.survey.level and inputs.setup.array.has_geometry):
+        return None
+    direct = DirectRoute(inputs(study.survey.audio), inputs.setup, talkers)
+    plan = second_opinion(study.plan, direct, bool(outcome.speech_left))
+    return replace(study, plan=plan) if plan else None

@@ -7,6 +7,7 @@ import numpy as np
 from sparseroom.localisation.track import Track
 from sparseroom.separation import notes
 from sparseroom.separation.direct import DirectRoute
+from sparseroom.separation.fallback import is_spread, plan_blindly
 from sparseroom.separation.plan import Plan
 from sparseroom.separation.room import plan_in_room
 from sparseroom.separation.wideband.recovery import WidebandSeparator
@@ -18,7 +19,7 @@ def auto(
 ) -> Plan:
     """Use the room's echoes if they are where the image model says; otherwise remove them."""
     if setup.room is None or not setup.array.is_open or walkers:
-        return DirectRoute(audio, setup, talkers, walkers=walkers).plan()
+        return _without_room(DirectRoute(audio, setup, talkers, walkers=walkers))
     in_room = plan_in_room(audio, setup, talkers)
     # The direct sound need only be searched for those whom the echoes missed.
     sure = in_room.talkers if in_room and not any(note.warns for note in in_room.notes) else ()
@@ -31,13 +32,17 @@ def auto(
     return plan
 
 
+def _without_room(direct: DirectRoute) -> Plan:
+    return plan_blindly(direct) if is_spread(direct) else direct.plan()
+
+
 def _likelier(in_room: Plan | None, direct: DirectRoute) -> Plan:
     """Knowing the room must not lose a talker, so its plan has to hold as many as the other."""
     beyond_direct = len(direct.audio) + 1  # more than direct sound can be counted on for
     enough = min(direct.talkers or beyond_direct, beyond_direct)
     if in_room and (in_room.heard >= enough or in_room.heard >= direct.clear):
         return in_room
-    plan = direct.plan()
+    plan = _without_room(direct)
     if in_room and in_room.heard >= plan.heard:
         return in_room
     return replace(plan, notes=(*plan.notes, notes.ROOM_UNUSED)) if plan.talkers else plan

@@ -9,7 +9,6 @@ from sparseroom.arrays import OpenArray
 from sparseroom.geometry import unit
 from sparseroom.limits import FS
 from sparseroom.separation import notes
-from sparseroom.separation.notes import Note
 from sparseroom.separation.polarity import inverted_channels
 from sparseroom.spatial.covariance import power
 from sparseroom.stft import Stft
@@ -54,11 +53,6 @@ class ChannelFaults:
         """Why each dropped channel adds nothing."""
         copies = (notes.copied(*pair) for pair in self.duplicated)
         return (*map(notes.dead, self.dead), *map(notes.noisy, self.noisy), *copies)
-
-    @property
-    def notes(self) -> tuple[Note, ...]:
-        """One for each fault."""
-        return (*map(notes.left_out, self.losses), *map(notes.inverted, self.inverted))
 
 
 def check_channels(

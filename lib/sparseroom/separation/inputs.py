@@ -1,6 +1,6 @@
 """Which channels a method is given: the working ones, in order, each the right way up."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -27,6 +27,7 @@ class Inputs:
         reference: The first that is not faint, which stands for the recording: W, in Ambisonics.
         setup: The setup of these channels alone.
         notes: What was wrong with them, or with their positions.
+        flips: The notes on inverted channels, which hold only if the positions do.
     """
 
     channels: np.ndarray
@@ -34,6 +35,7 @@ class Inputs:
     reference: int
     setup: Setup
     notes: tuple[Note, ...]
+    flips: tuple[Note, ...]
 
     def __call__(self, audio: np.ndarray) -> np.ndarray:
         """From all the recording's channels to these."""
@@ -50,7 +52,11 @@ def choose_inputs(studied: Survey, setup: Setup, *, thinned: bool) -> Inputs:
         audio, None if setup.array.ambisonics else setup.mics, setup.search.height
     )
     named = faults.renumbered(setup.recorded_channels)
-    kept, told = np.setdiff1d(np.arange(len(audio)), faults.dropped), named.notes
+    kept = np.setdiff1d(np.arange(len(audio)), faults.dropped)
+    flips = (*map(notes.inverted, named.inverted),)
+    # Phones often write one microphone to both channels, and that does harm only to a geometry.
+    faulty = named if setup.array.has_geometry else replace(named, duplicated=())
+    told = (*map(notes.left_out, faulty.losses),)
     if faults.dropped and (setup.array.ambisonics or len(kept) < (4 if setup.array.baffle else 2)):
         cause = "; ".join(named.losses)
         raise InputError(f"{cause}, and the rest is not enough; check the cables and the export")
@@ -65,6 +71,8 @@ def choose_inputs(studied: Survey, setup: Setup, *, thinned: bool) -> Inputs:
             order, setup = orders[0], setup.numbered(setup.recorded_channels[orders[0]])
     if thinned and setup.array.is_open:
         kept = kept[spread_out(setup.mics[kept], MOST_MICS)]
+    elif not setup.array.has_geometry:  # neighbours in number tend to be neighbours in space
+        kept = kept[np.linspace(0, len(kept) - 1, min(len(kept), MOST_MICS)).round().astype(int)]
     if len(kept) < len(audio):
         setup = setup.with_channels(kept)
     kept = order[kept]
@@ -75,7 +83,7 @@ def choose_inputs(studied: Survey, setup: Setup, *, thinned: bool) -> Inputs:
             told += (notes.TOO_LARGE,)
     levels = audio.std(axis=1)[kept]
     reference = kept[np.argmax(levels >= levels.max() / 4)]
-    return Inputs(rows[kept], signs[kept], int(rows[reference]), setup, told)
+    return Inputs(rows[kept], signs[kept], int(rows[reference]), setup, told, flips)
 
 
 def _microphone_rows(audio: np.ndarray, setup: Setup) -> tuple[np.ndarray, Setup]:

@@ -13,9 +13,9 @@ from sparseroom.separation.single_pass import check_support, single_pass, struct
 from sparseroom.setup import Setup
 from sparseroom.solvers import SOLVERS
 
-Method = Callable[..., Plan]  # of the studied audio and its setup; `auto` takes the walkers too
+Method = partial[Plan]  # of the studied audio and its setup; `auto` takes the walkers too
 
-METHODS: dict[str, Method] = {"auto": auto, "odl": plan_odl}
+METHODS: dict[str, Callable[..., Plan]] = {"auto": auto, "odl": plan_odl}
 
 
 def choose(name: str, setup: Setup, talkers: int | None, options: dict[str, Any]) -> Method:
@@ -23,6 +23,8 @@ def choose(name: str, setup: Setup, talkers: int | None, options: dict[str, Any]
     options = {key: value for key, value in options.items() if value is not None}
     if name not in [*METHODS, *SOLVERS]:
         raise InputError(f"there is no method {name!r}; choose from {', '.join(METHODS | SOLVERS)}")
+    if name != "auto" and not setup.array.has_geometry:
+        raise InputError(f"{name} needs the array's geometry; give a setup, or use the method auto")
     if name in METHODS:
         _check_options(name, options, _keywords(METHODS[name]))
         return partial(METHODS[name], talkers=talkers, **options)

@@ -10,7 +10,7 @@ from sparseroom.errors import InputError
 from sparseroom.separation import notes
 from sparseroom.separation.channels import check_channels
 from sparseroom.separation.notes import Note
-from sparseroom.separation.refusals import check_finite, check_shape
+from sparseroom.separation.refusals import check_finite
 from sparseroom.separation.spare_channels import hears_the_room, likeliest_layouts
 from sparseroom.separation.survey import prepare
 from sparseroom.setup import Setup
@@ -20,12 +20,11 @@ GLIMPSES = 8  # half seconds, spread over a recording, in which its channels are
 
 
 def microphones(recording: Recording, setup: Setup) -> tuple[Recording, tuple[Note, ...]]:
-    """The microphones' channels, and what was amiss. A recording that cannot be used is refused.
+    """The microphones' channels, and what was amiss.
 
     Channels that the setup lists are picked out. A device's spare channels are only silenced, since
     where they lie tells ``choose_inputs`` how the user numbers the others.
     """
-    check_shape(recording, setup)
     array, told = setup.array, []
     if array.channels:
         rows = setup.recorded_channels

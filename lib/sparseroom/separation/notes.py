@@ -7,6 +7,9 @@ information. Channels are given here counting from 0, and worded counting from 1
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from sparseroom.audio import Recorder
+
+HAND_STARTED = 20  # seconds; less sound than this is left out whenever phones are started by hand
 MOST_TIMES = 12  # stretches that one note lists
 
 
@@ -22,8 +25,16 @@ SILENT = Note("the recording is silent; check that the right input was recorded"
 NOBODY = Note("no talker was heard; if somebody does speak, check the setup, or give --talkers")
 CLIPPED = Note("the recording is clipped, which blurs the voices; record with less gain")
 TOO_LARGE = Note(
-    "the microphones sound much closer together than their positions say, so the directions are "
+    "the microphones sound much closer together than their positions say, so any direction is "
     "wrong; check the positions' scale, and that their unit is the metre"
+)
+MISFIT = Note(
+    "the setup fits the recording badly, so the talkers were separated without it, and have no "
+    "directions; check the positions, their unit and their order"
+)
+UNSYNCHRONISED = Note(
+    "recorders with clocks of their own keep no exact delays, so the positions were not used, and "
+    "the talkers have no directions; leave them out, or use one recorder"
 )
 LINE = Note(
     "the microphones lie on a line, which tells only a talker's angle to that line; "
@@ -48,8 +59,40 @@ ROOM_UNUSED = Note(
 ROOM_ROUGH = Note("[room] fits well enough to locate, but not to undo its echoes", warns=False)
 
 
-def truncated(seconds: float) -> Note:
+def truncated(seconds: float, files: Sequence[str]) -> Note:
+    if files:
+        return Note(f"{_quoted(files)} is truncated, and was used up to there; copy it again")
     return Note(f"the file is truncated, and its first {seconds:.1f} s were used; copy it again")
+
+
+def drifted(recorder: Recorder) -> Note:
+    return Note(
+        f"the clock of {recorder.name} differs from the others' by {recorder.drift_ppm:+.1f} ppm "
+        f"and {recorder.offset:+.3f} s, which was corrected; give the recorders' own files instead"
+    )
+
+
+def outside(recorder: Recorder) -> Note:
+    return Note(
+        f"{recorder.left_out:.1f} s of '{recorder.name}' lie before or after the first file, and "
+        "were left out; give first the file that ran longest",
+        warns=recorder.left_out > HAND_STARTED,
+    )
+
+
+def jumped(recorder: Recorder) -> Note:
+    times = ", ".join(_clock(time) for time, _ in recorder.jumps[:MOST_TIMES])
+    return Note(
+        f"'{recorder.name}' lost or gained samples at {times}, which was mended, but the voices "
+        "may be mixed for a few seconds there; close other apps while recording"
+    )
+
+
+def alone(stretches: Sequence[tuple[float, float]]) -> Note:
+    return Note(
+        f"only one channel was running at {_times(stretches)}, so what is said then is in "
+        "rest.wav; start all the recorders before anybody speaks, and stop them after"
+    )
 
 
 def dead(channel: int) -> str:
@@ -103,10 +146,11 @@ def other_convention(stated: str, fitting: Sequence[str]) -> Note:
     )
 
 
-def poor_fit(fit: float) -> Note:
+def poor_fit(fit: float, located: bool) -> Note:
+    check = "check the positions, their unit and their order, or " if located else ""
     return Note(
-        f"the fit is poor ({fit:.2f}), so talkers may be misplaced or missing; check the "
-        "positions, their unit and their order, or record closer to the talkers"
+        f"the fit is poor ({fit:.2f}), so talkers may be misplaced or missing; "
+        f"{check}record closer to the talkers"
     )
 
 
@@ -152,14 +196,22 @@ def too_few(heard: int, asked: int, kept: int) -> Note:
 
 
 def speech_left(stretches: Sequence[tuple[float, float]]) -> Note:
+    return Note(
+        f"somebody who has no file speaks at {_times(stretches)}; listen to rest.wav, and give "
+        "--talkers a higher number if that voice is wanted"
+    )
+
+
+def _times(stretches: Sequence[tuple[float, float]]) -> str:
     times = ", ".join(
         f"{_clock(start)} to {_clock(stop + 1)}" for start, stop in stretches[:MOST_TIMES]
     )
     more = f" and {len(stretches) - MOST_TIMES} more times" if len(stretches) > MOST_TIMES else ""
-    return Note(
-        f"somebody who has no file speaks at {times}{more}; listen to rest.wav, and give "
-        "--talkers a higher number if that voice is wanted"
-    )
+    return times + more
+
+
+def _quoted(names: Sequence[str]) -> str:
+    return ", ".join(f"'{name}'" for name in names)
 
 
 def _clock(seconds: float) -> str:

@@ -32,6 +32,13 @@ class Talker:
     level_db: float = 0.0
     track: tuple[tuple[float, float, float], ...] = field(default=(), repr=False)
 
+    @property
+    def angles(self) -> tuple[float, float]:
+        """The azimuth and the elevation, or NaN if they are unknown."""
+        if self.azimuth is None or self.elevation is None:
+            return np.nan, np.nan
+        return self.azimuth, self.elevation
+
     @classmethod
     def towards(cls, ray: np.ndarray) -> Self:
         """The talker in a direction."""

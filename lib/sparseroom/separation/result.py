@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from sparseroom.audio import Recording
+from sparseroom.audio import Recorder, Recording
 from sparseroom.parallel import in_threads
 from sparseroom.separation.blocks import spans
 from sparseroom.separation.plan import Talker
@@ -27,6 +27,7 @@ class Result:
         details: What else the method found, such as the fitted absorption.
         warnings: Those of the notes that mean that the result may be wrong.
         rest: One channel: what a microphone heard that is in none of the voices.
+        recorders: The offset and drift of each, if the recording was made on several clocks.
     """
 
     talkers: tuple[Talker, ...]
@@ -38,6 +39,7 @@ class Result:
     details: dict[str, float | str] = field(default_factory=dict)
     warnings: tuple[str, ...] = ()
     rest: Recording = field(repr=False, kw_only=True)
+    recorders: tuple[Recorder, ...] = ()
 
     @cached_property
     def signals(self) -> np.ndarray:

@@ -85,7 +85,7 @@ def seated(talker: Talker, turns: Turns) -> Talker:
     """The talker with their turns, and a row of track at each end of each."""
     if talker.azimuth is None:
         return replace(talker, turns=turns)
-    rows = [(time, talker.azimuth, talker.elevation) for turn in turns for time in turn]
+    rows = [(time, *talker.angles) for turn in turns for time in turn]
     return replace(talker, turns=turns, track=_rounded(np.reshape(rows, (-1, 3))))
 
 

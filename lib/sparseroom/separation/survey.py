@@ -44,8 +44,7 @@ class Survey:
 def survey(recording: Recording) -> Survey:
     """Refuse a recording that cannot be used; otherwise take it whole, or its best excerpts."""
     peak, stuck = find_peak(recording)
-    told = [notes.truncated(recording.seconds)] * recording.truncated
-    told += [notes.CLIPPED] * (stuck > CLIPPED_SHARE)
+    told = [notes.CLIPPED] * (stuck > CLIPPED_SHARE)
     if not peak:
         silence = np.zeros((recording.channels, 1), np.float32)
         return Survey(silence, np.zeros(1), 0.0, True, (*told, notes.SILENT))

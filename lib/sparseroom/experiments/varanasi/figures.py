@@ -44,7 +44,7 @@ def _auto(audio: np.ndarray, array: SphericalArray, talkers: int | None) -> np.n
         tracks = find_sources(Onsets.find(audio, array), talkers)[:talkers]
         return unit([track.place for track in tracks])
     found = separate(audio, FS, setup_of(array)).talkers
-    return np.reshape([direction(talker.azimuth, talker.elevation) for talker in found], (-1, 3))
+    return np.reshape([direction(*talker.angles) for talker in found], (-1, 3))
 
 
 LOCATORS: dict[str, Callable[..., np.ndarray]] = {
