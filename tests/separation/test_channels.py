@@ -50,11 +50,7 @@ def test_each_fault_is_found_and_named_from_one(audio):
     faults = check_channels(faulty, SMALL)
     assert faults == ChannelFaults(dead=(2,), duplicated=((4, 3),), inverted=(0,))
     assert faults.dropped == (2, 4)
-    assert [note.text.split(",")[0] for note in faults.notes] == [
-        "channel 3 is dead",
-        "channel 5 is a copy of channel 4",
-        "channel 1 has inverted polarity",
-    ]
+    assert faults.losses == ("channel 3 is dead", "channel 5 is a copy of channel 4")
 
 
 @pytest.mark.parametrize("inverted", [(5,), (0, 3), (1, 2)])

@@ -68,7 +68,7 @@ def test_a_file_is_quiet_while_only_others_speak(walk):
 def test_the_progress_bar_names_each_pass(walk, capsys):
     separate(walk[0].audio[:, : 3 * FS], FS, walk[0].setup, progress=True)
     steps = dict.fromkeys(re.findall(r"(\w+): +\d+%", capsys.readouterr().err))
-    assert [*steps] == ["Listening", "Locating", "Separating", "Checking"]
+    assert [*steps] == ["Listening", "Separating", "Checking"]
 
 
 def test_a_walk_survives_a_pickle(walk):

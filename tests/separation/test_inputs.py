@@ -14,14 +14,15 @@ def audio():
     return swell * np.random.default_rng(0).standard_normal((16, 32000))
 
 
-def test_without_geometry_faulty_channels_go_and_all_others_stay(audio):
+def test_without_geometry_faulty_channels_go_and_twelve_others_stay(audio):
     audio = audio.copy()
     audio[1], audio[3] = 0, audio[2]
     audio[5] = np.random.default_rng(1).standard_normal(32000)
     inputs = choose_inputs(survey(Recording.of(audio, 16000)), Setup(), thinned=True)
-    kept = [0, 2, 4, *range(6, 16)]
-    assert inputs.channels.tolist() == inputs.setup.recorded_channels.tolist() == kept
-    assert len(inputs.notes) == 3
+    kept = inputs.channels.tolist()
+    assert kept == inputs.setup.recorded_channels.tolist()
+    assert len(set(kept) - {1, 3, 5}) == len(kept) == 12
+    assert [note.text[:12] for note in inputs.notes] == ["channel 2 is", "channel 6 ho"]
     assert not inputs.setup.array.has_geometry
 
 

@@ -135,7 +135,7 @@ def test_a_faulty_microphone_has_the_number_that_it_has_in_the_recording(rows, a
 )
 def test_a_wrong_number_of_channels_is_told_its_mend(channels, array, mend):
     with pytest.raises(InputError, match=mend):
-        chosen(np.ones((channels, FS)), **array)
+        separate(np.ones((channels, FS)), FS, Setup(array=array))
 
 
 @pytest.mark.parametrize("array", [{"device": "ambeo"}, {"ambisonics": "a-format"}])

@@ -75,7 +75,7 @@ class ByDelays:
 
 
 def direct_waves(responses: np.ndarray, frequencies: np.ndarray) -> np.ndarray:
-    """The delay and the height of each channel's first large peak, against the strongest channel's.
+    """The delay and the height of each channel's first large peak, against the strongest one.
 
     Args:
         responses: Transfer functions, ``(bins, channels, n)``.

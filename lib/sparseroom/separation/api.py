@@ -86,7 +86,7 @@ def separate_recording(
     watched = Watched(recording.store, recording.length, bar)
     recording = replace(recording, store=watched)
     with bar, one_blas_thread():
-        watched.begin("Listening", passes=3)
+        watched.begin("Listening", passes=2 + used.array.has_geometry)  # walkers take a third
         study, parts = relay(recording, used, make_plan)
         outcome = carry_out(study, parts, recording, setup.mics, talkers, watched.begin)
         if method == "auto" and (blind := reconsidered(study, outcome, talkers)):

@@ -19,10 +19,13 @@ Turns = tuple[tuple[float, float], ...]
 
 STFT = Stft(512)
 BAND = slice(3, 160)  # 100 Hz to 5 kHz
-# The next five were tuned on simulated meetings, in modelled and in measured rooms. Stricter values
-# of the last two leave fewer false turns, but begin to lose soft words.
+# The next eight were tuned on simulated meetings, in modelled and in measured rooms. Stricter values
+# of LOUD and CROSSTALK leave fewer false turns, but begin to lose soft words.
 ECHO_FRAMES = 17  # or 0.27 s, in which a talker's echo may outlast them in another's voice
-RANGE = 10 ** (-30 / 10)  # below a talker's usual power, down to which sound is speech
+DOMINANCE = 2.0  # times every other voice's power, from which a point is a voice's own
+HIDDEN_PAUSE = 0.75  # seconds for which another's voice may hide a talker's soft syllables
+HIDING = 0.03  # of the talker's usual power, from which it may
+RANGE = 10 ** (-32 / 10)  # below a talker's usual power, down to which sound is speech
 ABOVE_NOISE = 2.0  # times the voice's noise floor
 LOUD = 10 ** (-8 / 10)  # of a talker's usual power, which crosstalk seldom reaches
 CROSSTALK = 0.3  # of the loudest other voice's power, which crosstalk seldom reaches either
@@ -53,8 +56,8 @@ def diarise(voices: Recording) -> tuple[list[Turns], np.ndarray]:
 
 
 def dominant_power(spectrogram: np.ndarray) -> np.ndarray:
-    """Each voice's power ``(voices, frames)`` where no other has lately been louder."""
-    return np.sum(spectrogram * (spectrogram > loudest_other(spectrogram)), axis=0)
+    """Each voice's power ``(voices, frames)`` where no other has lately been nearly as loud."""
+    return np.sum(spectrogram * (spectrogram > DOMINANCE * loudest_other(spectrogram)), axis=0)
 
 
 def loudest_other(powers: np.ndarray) -> np.ndarray:
@@ -68,18 +71,25 @@ def activity(own: np.ndarray, whole: np.ndarray) -> np.ndarray:
     """Whether each voice speaks, ``(voices, frames)``, from its dominant and its whole power.
 
     A turn is a run of audible frames, at least one of which is too loud for crosstalk, either
-    beside the talker's usual power or beside everybody else's.
+    beside the talker's usual power or beside everybody else's. It lasts through a longer pause if
+    somebody else speaks then.
     """
     own = ndimage.uniform_filter1d(own, 3).clip(0)
     # Weighted by power, so that it is the same for two sentences in an hour as for a lecture.
     usual = np.exp(np.average(np.log(own + TINY), axis=1, weights=own + TINY, keepdims=True))
     noise = ABOVE_NOISE * np.array([[*map(noise_floor, whole, FAINT * usual, strict=True)]]).T
     audible = own > np.clip(noise, RANGE * usual, LOUD * usual)
-    certain = audible & (own > np.minimum(CROSSTALK * loudest_other(whole), LOUD * usual))
-    along = np.ones((1, round(PAUSE * FS / STFT.hop)), bool)
-    joined = ndimage.binary_erosion(ndimage.binary_dilation(audible, along), along, border_value=1)
-    lasting = ndimage.binary_opening(joined, np.ones((1, SYLLABLE_FRAMES), bool))
-    return ndimage.binary_propagation(certain & lasting, np.ones((1, 3)), mask=lasting)
+    others = loudest_other(whole)
+    certain = audible & (own > np.minimum(CROSSTALK * others, LOUD * usual))
+    lasting = ndimage.binary_opening(bridged(audible, PAUSE), np.ones((1, SYLLABLE_FRAMES), bool))
+    speaking = ndimage.binary_propagation(certain & lasting, np.ones((1, 3)), mask=lasting)
+    return bridged(speaking | (bridged(speaking, HIDDEN_PAUSE) & (others > HIDING * usual)), PAUSE)
+
+
+def bridged(frames: np.ndarray, seconds: float) -> np.ndarray:
+    """``(voices, frames)``, with the gaps filled that are shorter than so many seconds."""
+    along = np.ones((1, round(seconds * FS / STFT.hop)), bool)
+    return ndimage.binary_erosion(ndimage.binary_dilation(frames, along), along, border_value=1)
 
 
 def noise_floor(powers: np.ndarray, most: np.ndarray) -> float:
