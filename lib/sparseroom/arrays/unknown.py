@@ -15,6 +15,7 @@ STFT = Stft(1024)
 FALL = 0.5  # of the power 64 ms before, under which a point is taken for reverberation
 REACH = 7  # bins on each side, or 110 Hz, over which a diffuse field's coherence changes little
 HALF_COHERENT = 0.3  # wavelengths apart, at which sin(kd) / kd has fallen to a half
+SPEECH = slice(20, 220)  # the bins from 300 Hz to 3.4 kHz, which every recorder passes
 LOWEST = 6  # the bin of 94 Hz, below which a phone records next to nothing
 
 
@@ -39,10 +40,8 @@ class UnknownArray:
 
         A diffuse field's covariance is real and smooth in frequency, so only that part is kept.
         """
-        spectra = np.ascontiguousarray(STFT.forward(audio.astype(np.float32)))
-        powers = np.vecdot(spectra.mT, spectra.mT).real
-        decays = unit(spectra[..., 2:], axis=1) * (powers[:, 2:] < FALL * powers[:, :-2])[:, None]
-        bins = np.arange(len(spectra))
+        spectra, falling = _decays(audio)
+        decays, bins = unit(spectra, axis=1) * falling[:, None], np.arange(len(spectra))
         near = abs(bins[:, None] - bins) <= np.clip(bins[:, None] // 4, 1, REACH)
         C = np.tensordot(near, (decays @ decays.conj().mT).real.astype(float), 1)
         C += 1e-3 * np.eye(len(audio))  # a bin with no decay in it is taken to be incoherent
@@ -77,3 +76,21 @@ class UnknownArray:
     def diffuse_covariance(self, frequencies: np.ndarray) -> np.ndarray:
         """That of the reverberation at the nearest bins, ``(bins, channels, channels)``."""
         return self.reverberation[np.rint(frequencies * STFT.size / FS).astype(int)]
+
+
+def levelling_gains(audio: np.ndarray) -> np.ndarray:
+    """Gains ``(channels, 1)`` that make reverberation as loud on every channel as on the loudest.
+
+    In a room it is about equally loud everywhere, so what differs is the microphones' sensitivity.
+    """
+    spectra, falling = _decays(audio)
+    logs = np.log(abs(spectra[SPEECH]) + 1e-10) * falling[SPEECH, None]
+    levels = np.exp(logs.sum(axis=(0, 2), dtype=float) / max(falling[SPEECH].sum(), 1))
+    return (levels.max() / levels).astype(np.float32)[:, None]
+
+
+def _decays(audio: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The spectra, and which of their points ``(bins, frames)`` have lately lost much power."""
+    spectra = np.ascontiguousarray(STFT.forward(audio.astype(np.float32)))
+    powers = np.vecdot(spectra.mT, spectra.mT).real
+    return spectra[..., 2:], powers[:, 2:] < FALL * powers[:, :-2]

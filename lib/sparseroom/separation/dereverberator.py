@@ -21,15 +21,17 @@ class Dereverberator:
     """WPE, learned once, which then takes any stretch of the recording to a drier one.
 
     Attributes:
+        gains: Of the channels, applied first: 1, or ``(channels, 1)``.
         mix: From the channels to those that are worked on, ``(kept, channels)``.
         filters: Those of :func:`~sparseroom.spatial.wpe`.
     """
 
+    gains: np.ndarray | float
     mix: np.ndarray
     filters: np.ndarray
 
     @classmethod
-    def fit(cls, audio: np.ndarray) -> tuple[Self, np.ndarray]:
+    def fit(cls, audio: np.ndarray, gains: np.ndarray | float = 1.0) -> tuple[Self, np.ndarray]:
         """Learn from ``(channels, samples)``. Many channels are mixed down to the strongest few.
 
         Returns:
@@ -39,12 +41,13 @@ class Dereverberator:
         if len(audio) > WPE_CHANNELS:
             slopes = np.diff(audio, axis=1)  # or the bass would choose the channels alone
             mix = np.linalg.eigh(slopes @ slopes.T)[1][:, -WPE_CHANNELS:].T
-        spectra = analyse(STFT, mix @ audio)
+        spectra = analyse(STFT, mix @ (gains * audio))
         taps = affordable_taps(spectra, int(np.clip(PAST // len(mix), 3, 10)))
         every = max(spectra.shape[2] // ENOUGH_FRAMES, 1)
         filters = wpe(spectra, taps=taps, delay=WPD_DELAY, iterations=2, every=every)
-        return cls(mix, filters), filtered(spectra, filters, delay=WPD_DELAY)
+        return cls(gains, mix, filters), filtered(spectra, filters, delay=WPD_DELAY)
 
     def __call__(self, audio: np.ndarray) -> np.ndarray:
         """The spectra ``(bins, kept, frames)``, with less reverberation."""
-        return filtered(analyse(STFT, self.mix @ audio), self.filters, delay=WPD_DELAY)
+        spectra = analyse(STFT, self.mix @ (self.gains * audio))
+        return filtered(spectra, self.filters, delay=WPD_DELAY)

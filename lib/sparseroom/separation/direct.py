@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from sparseroom.arrays import Array, OpenArray, UnknownArray
+from sparseroom.arrays.unknown import levelling_gains
 from sparseroom.limits import MOST_MICS
 from sparseroom.localisation import places
 from sparseroom.localisation.onsets import Onsets
@@ -47,22 +48,27 @@ class DirectRoute:
     walkers: tuple[Track, ...] = ()
 
     @cached_property
+    def gains(self) -> np.ndarray | float:
+        """What evens out microphones that nobody has matched."""
+        return 1.0 if self.setup.array.has_geometry else levelling_gains(self.audio)
+
+    @cached_property
     def array(self) -> Array:
         """The microphones."""
         if not self.setup.array.has_geometry:
-            return UnknownArray.fit(self.audio)
+            return UnknownArray.fit(self.gains * self.audio)
         return self.setup.array_model(len(self.audio))
 
     @cached_property
     def dereverberated(self) -> tuple[Dereverberator, np.ndarray]:
         """The filters of WPE, and the spectra that they leave."""
-        return Dereverberator.fit(self.audio)
+        return Dereverberator.fit(self.audio, self.gains)
 
     @cached_property
     def onsets(self) -> Onsets:
         """Many channels tell an onset from an echo without WPE, which would be slow on them."""
         if len(self.audio) > MOST_MICS:
-            return Onsets.find(self.audio, self.array)
+            return Onsets.find(self.gains * self.audio, self.array)
         return Onsets.find(self.sound_of(self.dereverberated[1]), self.array)
 
     def sound_of(self, spectra: np.ndarray) -> np.ndarray:
@@ -124,8 +130,10 @@ def describe(array: Array, track: Track, known_height: bool) -> Talker:
 
 
 def diagnose(onsets: Onsets, tracks: list[Track], fit: float, setup: Setup) -> list[Note]:
-    """The likeliest mistake in the setup, if the recording shows one."""
+    """The likeliest mistake in the setup, or cost of having none, if the recording shows one."""
     array = onsets.array
+    if isinstance(array, UnknownArray) and (count := trust.trail(array, tracks)):
+        return [notes.walker(count)]
     if isinstance(array, Ambisonics) and (fitting := trust.likelier_conventions(onsets, array)):
         if setup.array.ambisonics == "a-format":
             return [notes.not_a_format()]

@@ -178,6 +178,13 @@ def joined(talker: int, seats: int) -> Note:
     )
 
 
+def walker(count: int) -> Note:
+    return Note(
+        f"{count} of the talkers lie in a row of close places, and may be one person who walks; "
+        "to follow a walker, use an array under 0.5 m across, and give its geometry"
+    )
+
+
 def too_many(heard: int, asked: int) -> Note:
     return Note(
         f"{heard} talkers were heard, and only the loudest {asked} kept; a radio or a "

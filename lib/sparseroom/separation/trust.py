@@ -4,10 +4,12 @@ from functools import partial
 from itertools import combinations
 
 import numpy as np
+from scipy.sparse.csgraph import connected_components
 
-from sparseroom.arrays import OpenArray
+from sparseroom.arrays import OpenArray, UnknownArray
 from sparseroom.geometry import THIN, distances, unit
 from sparseroom.limits import FS
+from sparseroom.localisation.delays import shift_between
 from sparseroom.localisation.echoes.observations import EMPTY
 from sparseroom.localisation.onsets import Onsets
 from sparseroom.localisation.places import far_places, is_wide
@@ -28,6 +30,8 @@ LEAST_POINTS = 16  # pairs of a bin and a moment; noise alone gives fewer
 MOMENT, MOST_MOMENTS = FS // 4, 8  # samples in a syllable, and how many are tried for a rotation
 MOST_ROTATED = 16  # channels; the work grows with their square
 ALIKE = 0.6  # arrays of the stated size stay under 0.45, on true recordings too
+FOOTSTEP = 0.35  # metres from one place of a walker to the next, at most; people sit farther apart
+TRAIL = 4  # such places in a row, from which a walk is suspected
 LEVEL_ERROR = 0.7  # dB between the first order and the zeroth, if gains are up to 1 dB out
 
 
@@ -150,6 +154,13 @@ def _audible_rotations(array: OpenArray) -> np.ndarray:
 
 def _about_best(gains: np.ndarray, least: float) -> np.ndarray:
     return gains > max(least, gains.max() - SWAP_GAIN / 6)
+
+
+def trail(array: UnknownArray, tracks: list[Track]) -> int:
+    """How many talkers lie in a row of close places, if enough do to be one who walks; or 0."""
+    shifts = [[shift_between(a.place, b.place, array.spacings) for a in tracks] for b in tracks]
+    longest = np.bincount(connected_components(np.less(shifts, FOOTSTEP))[1]).max()
+    return int(longest) if longest >= TRAIL else 0
 
 
 def likelier_conventions(onsets: Onsets, stated: Ambisonics) -> list[str]:
