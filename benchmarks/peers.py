@@ -11,7 +11,14 @@ def mnmf(audio, talkers):
     return fastmnmf2(audio, talkers, rng=np.random.default_rng(0))
 
 
-def wpe_then_auxiva(audio, talkers):
+def dereverberated(audio):
     stft = Stft(512, overlap=4)
-    dry = wpe(stft.forward(audio), taps=10, delay=3, iterations=3)
-    return auxiva(stft.inverse(dry, audio.shape[1]), talkers)
+    return stft.inverse(wpe(stft.forward(audio), taps=10, delay=3, iterations=3), audio.shape[1])
+
+
+def wpe_then_auxiva(audio, talkers):
+    return auxiva(dereverberated(audio), talkers)
+
+
+def wpe_then_mnmf(audio, talkers):
+    return mnmf(dereverberated(audio), talkers)

@@ -68,9 +68,9 @@ def test_a_short_or_silent_recording_is_left_alone(table, length):
         assert without_drift(recording) is recording
 
 
-def test_a_walker_is_not_taken_for_a_clock():
-    mics = [[-0.8, 0, 0], [0.8, 0, 0]]
-    walk = conversation(1, 12, np.random.default_rng(0), speed=0.1, mics=mics)
+@pytest.mark.parametrize(("speed", "mics"), [(0.1, [[-0.8, 0, 0], [0.8, 0, 0]]), (0.3, None)])
+def test_a_walker_is_not_taken_for_a_clock(speed, mics):
+    walk = conversation(1, 12, np.random.default_rng(0), speed=speed, mics=mics)
     recording = Recording.of(walk.audio, FS)
     assert without_drift(recording) is recording
 

@@ -44,6 +44,13 @@ def test_overlapping_turns_are_found_through_crosstalk(fs):
     np.testing.assert_allclose(10 * np.log10(powers / powers[0]), [0, -6, 0], atol=0.5)
 
 
+def test_a_pause_ends_a_turn_sooner_in_silence_than_under_another_voice():
+    rng = np.random.default_rng(2)
+    script = [[(1.0, 2.0), (2.55, 4.0), (6.0, 7.0), (7.55, 9.0)], [(5.0, 10.0)]]
+    turns, _ = diarise(Recording.of(leaking(bursts(script, 11, rng), rng), FS))
+    np.testing.assert_allclose(turns[0], [(1, 2), (2.55, 4), (6, 9)], atol=0.06)
+
+
 def test_a_soft_turn_and_a_rare_talker_are_kept():
     rng = np.random.default_rng(1)
     script = [[(1.0, 100.0), (104.0, 105.0)], [(101.0, 102.0)]]

@@ -105,7 +105,7 @@ def direct_waves(responses: np.ndarray, frequencies: np.ndarray) -> np.ndarray:
 def shift_between(first: np.ndarray, second: np.ndarray, spacings: np.ndarray) -> float:
     """How far, in metres, a talker at a table must move to sound as if at the second place.
 
-    The pairs of channels that differ most are passed over, since a faint channel's peak may be an echo.
+    The pairs of channels that differ most are passed over: a faint channel's peak may be an echo.
 
     Args:
         first: A place, ``(2 · channels,)``.

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from sparseroom.arrays import UnknownArray
 from sparseroom.audio import Recording
 from sparseroom.limits import FS
 from sparseroom.recorders.clock import ACOUSTIC, AGREEMENT, SWAY
@@ -11,6 +12,8 @@ from sparseroom.recorders.listening import FRAMES, HOP, PHRASE, PROMINENT, STFT,
 from sparseroom.spatial import synchronisation as sync
 from sparseroom.spatial.synchronisation import Estimate
 
+COHERENT = 0.5  # metres, beyond which reverberation tells no spacing
+STEADY = 1.4  # by which that spacing varies among glimpses; tuned on simulated walks
 LEAST_DRIFT = 1e-6  # about what talkers' movements feign in a glimpse of a true recording
 
 
@@ -40,9 +43,23 @@ def in_step_with(recording: Recording, leader: int, others: Sequence[int]) -> li
     strays = {
         channel
         for channel, drifts in unsettled.items()
-        if not drifts or is_drift(_consensus(drifts), recording.seconds)
+        if not drifts
+        or (
+            is_drift(_consensus(drifts), recording.seconds)
+            and not _reverberation_stays(recording.select([leader, channel]))
+        )
     }
     return [channel for channel in others if channel not in strays]
+
+
+def _reverberation_stays(pair: Recording) -> bool:
+    """Whether two microphones hear reverberation alike, and equally so throughout.
+
+    A clock delays all that a channel hears. A walker delays only their own direct sound, so the
+    spacing that the reverberation tells of stays as it is.
+    """
+    spacings = [UnknownArray.fit(heard(glimpse)).aperture for glimpse in glimpses(pair)]
+    return max(spacings) < min(COHERENT, STEADY * min(spacings))
 
 
 def glimpsed_drift(pair: Recording) -> float:

@@ -19,7 +19,7 @@ Turns = tuple[tuple[float, float], ...]
 
 STFT = Stft(512)
 BAND = slice(3, 160)  # 100 Hz to 5 kHz
-# The next eight were tuned on simulated meetings, in modelled and in measured rooms. Stricter values
+# The next eight were tuned on meetings in modelled and in measured rooms. Stricter values
 # of LOUD and CROSSTALK leave fewer false turns, but begin to lose soft words.
 ECHO_FRAMES = 17  # or 0.27 s, in which a talker's echo may outlast them in another's voice
 DOMINANCE = 2.0  # times every other voice's power, from which a point is a voice's own
