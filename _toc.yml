@@ -51,6 +51,7 @@ parts:
           - file: book/appendices/inside/wideband
           - file: book/appendices/inside/unknown_rooms
           - file: book/appendices/inside/conversations
+          - file: book/appendices/inside/no_geometry
           - file: book/appendices/inside/recorders
       - file: book/appendices/departures
       - file: book/appendices/benchmarks
