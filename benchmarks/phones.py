@@ -15,14 +15,17 @@ from scipy.optimize import linear_sum_assignment
 from timing import seconds
 
 from sparseroom import metrics, read, separate
+from sparseroom.acoustics.arrays import circle
 from sparseroom.audio import resample
 from sparseroom.experiments.conversations import conversation
 from sparseroom.experiments.phones import draw_phones, phone_conversation
 from sparseroom.speech import FS
 
-SEEDS, SECONDS, OVERLAP = range(940, 944), 40, 0.6
+SEEDS, SECONDS, OVERLAP = range(940, 944), 60, 0.6
 KINDS = {
-    "3 talkers, a ring of six": partial(conversation, 3),
+    "3 talkers, a ring of four": partial(
+        conversation, 3, mics=circle([0, 0, 0], count=4, radius=0.032)
+    ),
     "2 phones": partial(phone_conversation, 2),
     "3 phones": partial(phone_conversation, 3),
     "4 phones": partial(phone_conversation, 4),

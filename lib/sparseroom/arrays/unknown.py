@@ -64,8 +64,9 @@ class UnknownArray:
 
     @property
     def aperture(self) -> float:
-        """The greatest of the spacings."""
-        return float(self.spacings.max())
+        """The greatest of the spacings. Many microphones too far apart to tell may span a hall."""
+        widest = float(self.spacings.max())
+        return np.inf if widest > 1 and self.channels > 4 else widest
 
     def steering(self, frequencies: np.ndarray, places: np.ndarray) -> np.ndarray:
         """g exp(-2πj f τ), as ``(bins, channels, places)``, from ``(places, 2 · channels)``."""

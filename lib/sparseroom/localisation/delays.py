@@ -19,7 +19,7 @@ from sparseroom.spatial.covariance import TINY, power
 SEGMENT = 12  # frames, or 0.1 s
 UPSAMPLING = 4  # of a response, whose peak is then placed between the taps by a parabola
 PEAK_WIDTH = 8 * UPSAMPLING  # taps, or 0.5 ms, in which a peak's side lobes lie
-ROUNDS = 3  # of regression on a beam, each of which is steered better than the last
+ROUNDS = 2  # of regression on a beam, each of which is steered better than the last
 # The last five were tuned on simulated meetings round rings, phones, lapels and coincident pairs.
 RANGE = 0.7  # metres from a talker to the microphones, at which a path changes fastest in practice
 EARLIER = 0.6  # of the highest peak, from which an earlier one is taken for the direct wave
@@ -54,20 +54,18 @@ class ByDelays:
             """From a row for each onset to ``(bins, channels, segments)``."""
             return (sums @ values).reshape(*cells, -1).mT
 
-        x = unit((np.linalg.inv(onsets.whitener) @ onsets.points)[f, :, n])
+        x = unit((onsets.colouring @ onsets.points)[f, :, n])
         y = unit(x[rows, pooled(power(x)).sum(axis=0).argmax(axis=0)[s], None])
-        for _ in range(ROUNDS):
-            places = direct_waves(pooled(x * y.conj()), onsets.frequencies)
-            y = np.vecdot(onsets.waves(places)[f, s], onsets.points[f, :, n])[:, None]
-        return places
+        first = direct_waves(pooled(x * y.conj()), onsets.frequencies)
+        y = np.vecdot(onsets.waves(first)[f, s], onsets.points[f, :, n])[:, None]
+        return direct_waves(pooled(x * y.conj()), onsets.frequencies)
 
     def climb(self, onsets: Onsets, place: np.ndarray, C: np.ndarray, step: float) -> np.ndarray:
         """The direct wave in the regression ``C a`` of the channels on a beam. No step is taken."""
-        colouring = np.linalg.inv(onsets.whitener)
         for _ in range(ROUNDS):
             a = onsets.waves(place[None]).mT
-            scales = np.linalg.norm(colouring @ a, axis=1, keepdims=True) + TINY
-            place = direct_waves(colouring @ C @ a / scales, onsets.frequencies)[0]
+            scales = np.linalg.norm(onsets.colouring @ a, axis=1, keepdims=True) + TINY
+            place = direct_waves(onsets.colouring @ (C @ a) / scales, onsets.frequencies)[0]
         return place
 
     def shift(self, first: np.ndarray, second: np.ndarray) -> float:

@@ -107,6 +107,11 @@ class Onsets:
         """How many onsets each bin has."""
         return self.points.any(axis=1).sum(axis=1)
 
+    @cached_property
+    def colouring(self) -> np.ndarray:
+        """The inverse of the whitener."""
+        return np.linalg.inv(self.whitener)
+
     def waves(self, places: np.ndarray, bins: np.ndarray | slice = slice(None)) -> np.ndarray:
         """The whitened unit steering vectors a of ``(places, 3)``, ``(bins, places, channels)``."""
         steering = self.array.steering(self.frequencies[bins], places)

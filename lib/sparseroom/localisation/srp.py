@@ -45,7 +45,7 @@ class SrpPhat:
         """
         array, spacing = onsets.array, onsets.frequencies[1] - onsets.frequencies[0]
         assert isinstance(array, OpenArray)
-        phases = unit((np.linalg.inv(onsets.whitener) @ onsets.points)[..., None])[..., 0]
+        phases = unit((onsets.colouring @ onsets.points)[..., None])[..., 0]
         weights = weights * onsets.points.any(axis=1)
         segments = onsets.frames // SEGMENT
         kept = np.argsort(-np.bincount(segments.ravel(), weights.ravel()))[:MOST_SEGMENTS]

@@ -23,6 +23,7 @@ LEAST_FRAMES = 80  # that a filter is learned from; a shorter span borrows from 
 STRIDE = 0.4  # metres along a path, which is drawn 2 m away: an angle of 11°
 LOW = slice(256)  # the bins below 4 kHz; above, echoes die too soon to repay a past
 UNKNOWNS = 21  # of a filter, at most, so that few channels get a longer past
+MOST_TAPS = 4  # past frames; WPE has removed the later echoes
 FRAMES_PER_UNKNOWN = 12
 SHRINKAGE = 0.03  # the diagonal loading of a filter with as many unknowns as frames
 LEAST_MASK = 0.05
@@ -84,7 +85,8 @@ def beamformed(
         return filtered(x, wpd(x, estimate, taps=taps, loading=loading), delay=WPD_DELAY)
 
     voice = wpd_voice(x, beam[:, None, around] * q, 0)
-    taps = max(min(rounds * UNKNOWNS, frames // FRAMES_PER_UNKNOWN) // components - 1, 1)
+    unknowns = min(rounds * UNKNOWNS, frames // FRAMES_PER_UNKNOWN)
+    taps = min(max(unknowns // components - 1, 1), MOST_TAPS)
     gains = np.sqrt(np.sqrt(LEAST_MASK + q[LOW]))
     for _ in range(rounds):
         voice[LOW] = wpd_voice(x[LOW], gains * voice[LOW], taps)

@@ -116,6 +116,8 @@ def reconsidered(study: Study, outcome: Outcome, talkers: int | None) -> Study |
     inputs = study.inputs
     if not (study.survey.level and inputs.setup.array.has_geometry):
         return None
-    direct = DirectRoute(inputs(study.survey.audio), inputs.setup, talkers)
+    direct = DirectRoute(
+        inputs(study.survey.audio), inputs.setup, talkers, excerpted=not study.survey.whole
+    )
     plan = second_opinion(study.plan, direct, bool(outcome.speech_left))
     return replace(study, plan=plan) if plan else None

@@ -15,16 +15,22 @@ from sparseroom.setup import Setup
 
 
 def auto(
-    audio: np.ndarray, setup: Setup, talkers: int | None, walkers: tuple[Track, ...] = ()
+    audio: np.ndarray,
+    setup: Setup,
+    talkers: int | None,
+    walkers: tuple[Track, ...] = (),
+    excerpted: bool = False,
 ) -> Plan:
     """Use the room's echoes if they are where the image model says; otherwise remove them."""
     if setup.room is None or not setup.array.is_open or walkers:
-        return _without_room(DirectRoute(audio, setup, talkers, walkers=walkers))
+        return _without_room(
+            DirectRoute(audio, setup, talkers, walkers=walkers, excerpted=excerpted)
+        )
     in_room = plan_in_room(audio, setup, talkers)
     # The direct sound need only be searched for those whom the echoes missed.
     sure = in_room.talkers if in_room and not any(note.warns for note in in_room.notes) else ()
     known = tuple(np.array(talker.position) - setup.mics.mean(axis=0) for talker in sure)
-    plan = _likelier(in_room, DirectRoute(audio, setup, talkers, known))
+    plan = _likelier(in_room, DirectRoute(audio, setup, talkers, known, excerpted=excerpted))
     # Without an exact model, M microphones can cancel only M - 1 talkers.
     count = max(plan.heard, len(plan.talkers))
     if count >= len(audio) and not isinstance(plan.separator, WidebandSeparator):

@@ -39,6 +39,7 @@ class DirectRoute:
         talkers: How many there are, or None to count them.
         known: The places of those that have been found already.
         walkers: Those who have been heard to move.
+        excerpted: Whether the audio is only excerpts of the recording.
     """
 
     audio: np.ndarray
@@ -46,6 +47,7 @@ class DirectRoute:
     talkers: int | None = None
     known: tuple[np.ndarray, ...] = ()
     walkers: tuple[Track, ...] = ()
+    excerpted: bool = False
 
     @cached_property
     def gains(self) -> np.ndarray | float:
@@ -95,7 +97,9 @@ class DirectRoute:
             if separator := free_field_separator(self.audio, self.array, directions):
                 return separator, separator(self.audio)
         dereverberator, spectra = self.dereverberated
-        guided, voices = GuidedSeparator.fit(spectra, dereverberator, self.array, tracks)
+        guided, voices = GuidedSeparator.fit(
+            spectra, dereverberator, self.array, tracks, self.excerpted
+        )
         return guided, self.sound_of(voices)
 
     def plan(self) -> Plan:

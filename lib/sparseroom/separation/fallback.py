@@ -33,7 +33,7 @@ def plan_blindly(direct: DirectRoute, fit: float = 1.0) -> Plan:
 
     They do not if ``fit``, which was reached with them, is far below the blind plan's.
     """
-    plan = DirectRoute(direct.audio, direct.setup.without_geometry(), direct.talkers).plan()
+    plan = replace(direct, setup=direct.setup.without_geometry(), known=(), walkers=()).plan()
     if not plan.talkers:
         return plan
     plausible = isinstance(direct.array, OpenArray) and plan.fit < fit + FIT_GAIN

@@ -45,6 +45,7 @@ class GuidedSeparator:
         whitener: From those channels to principal components, ``(bins, components, channels)``.
         mixture: Has a class for each source, and a last one for diffuse sound and noise.
         equalisers: The last step, ``(bins, sources, 1)``.
+        rough: Whether to take the least effort, for voices that are only to be counted.
     """
 
     dereverberator: Dereverberator
@@ -53,10 +54,16 @@ class GuidedSeparator:
     whitener: np.ndarray
     mixture: CACGMM
     equalisers: np.ndarray
+    rough: bool = False
 
     @classmethod
     def fit(
-        cls, spectra: np.ndarray, dereverberator: Dereverberator, array: Array, tracks: list[Track]
+        cls,
+        spectra: np.ndarray,
+        dereverberator: Dereverberator,
+        array: Array,
+        tracks: list[Track],
+        rough: bool,
     ) -> tuple[Self, np.ndarray]:
         """Fit the cACGMM from the sources' steering vectors, and equalisers from their voices.
 
@@ -65,16 +72,17 @@ class GuidedSeparator:
             dereverberator: Is kept, for the blocks to come.
             array: The microphones.
             tracks: The sources.
+            rough: Whether these are excerpts, whose voices nobody will listen to.
 
         Returns:
             The separator, and the voices ``(bins, sources, frames)`` in this recording.
         """
         steering = Steering(array, dereverberator.mix)
         whitener, mixture = fit_mixture(spectra, direct_masks(spectra, steering, tracks))
-        plain = cls(dereverberator, steering, (*tracks,), whitener, mixture, np.ones(1))
+        plain = cls(dereverberator, steering, (*tracks,), whitener, mixture, np.ones(1), rough)
         voices, masks = plain.voices(spectra, tracks)
         gains = equalisers(voices, masks)[..., None]
-        return replace(plain, equalisers=gains), gains * voices
+        return replace(plain, equalisers=gains, rough=False), gains * voices
 
     def __call__(self, block: np.ndarray, start: float = 0.0) -> np.ndarray:
         """The voices ``(sources, samples)`` in a block that begins ``start`` seconds in."""
@@ -100,7 +108,7 @@ class GuidedSeparator:
             sound = beam * mask  # will do where the source is silent
             for span in adaptive.spans(active[n], walked(tracks[n], len(active[n]))):
                 gains = (adaptive.LEAST_MASK + mask[:, span]) ** masking
-                rounds = adaptive.effort(active[:, span])
+                rounds = 1 if self.rough else adaptive.effort(active[:, span])
                 sound[:, span] = gains * adaptive.beamformed(white, beam, mask, span, rounds)
             return sound
 
@@ -108,7 +116,8 @@ class GuidedSeparator:
 
     def densities(self, spectra: np.ndarray, white: np.ndarray, tracks: list[Track]) -> np.ndarray:
         """Each class's density. A walker's is broad, so the moment's direct wave is mixed in."""
-        densities = adapted_densities(self.mixture, white)
+        adapts = white.shape[1] <= FEW_COMPONENTS and not self.rough
+        densities = (adapted_densities if adapts else CACGMM.densities)(self.mixture, white)
         for n in np.flatnonzero([track.path is not None for track in tracks]):
             ratios = self.steering.ratios(self.steering.points(spectra), tracks[n])
             mixed = (densities[:, n] * (ratios > 0) + densities[:, -1] * ratios) / 2
@@ -137,12 +146,12 @@ def adapted_densities(mixture: CACGMM, white: np.ndarray) -> np.ndarray:
     A shift of 3 cm changes the treble, but seldom which class wins most of a frame. So the frames
     decide at first, with their weights sharpened and each point's own evidence tempered.
     """
-    densities = mixture.densities(white)
-    for exponent in TEMPERING if white.shape[1] <= FEW_COMPONENTS else ():
+    densities, forms = mixture.evaluate(white)
+    for exponent in TEMPERING:
         shares = mixture_posteriors(densities[SPEECH], np.ones_like(densities[0]), rounds=4)
         weights = ndimage.uniform_filter1d(shares.mean(axis=0), 9) ** 3
         posteriors = mixture_posteriors(densities**exponent, weights / weights.sum(axis=0), 1)
-        densities = mixture.adapted(white, posteriors, PRIOR_FRAMES).densities(white)
+        densities, forms = mixture.adapted(white, posteriors / forms, PRIOR_FRAMES).evaluate(white)
     return densities
 
 

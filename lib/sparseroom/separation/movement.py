@@ -22,7 +22,9 @@ MOST_RESERVED = 12  # excerpts; the rest are for any sound that the tracker does
 def follow(
     recording: Recording, studied: Survey, inputs: Inputs
 ) -> tuple[Survey, tuple[Track, ...]]:
-    """A better survey, and a track for each walker. Spread microphones follow nobody."""
+    """A better survey, and a track for each walker. Unknown or spread microphones follow none."""
+    if not inputs.setup.array.has_geometry:
+        return studied, ()
     array = inputs.setup.array_model(len(inputs.channels))
     if is_wide(array):
         return studied, ()

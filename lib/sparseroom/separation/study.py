@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Self
 
 import numpy as np
@@ -37,10 +38,10 @@ class Study:
         inputs = choose_inputs(studied, setup, thinned=method.func is auto)
         if not studied.level:
             return cls(studied, inputs, Plan())
-        walking = {}
-        if method.func is auto and setup.array.has_geometry:
-            studied, walking["walkers"] = follow(recording, studied, inputs)
-        return cls(studied, inputs, method(inputs(studied.audio), inputs.setup, **walking))
+        if method.func is auto:
+            studied, walkers = follow(recording, studied, inputs)
+            method = partial(method, walkers=walkers, excerpted=not studied.whole)
+        return cls(studied, inputs, method(inputs(studied.audio), inputs.setup))
 
     @property
     def notes(self) -> list[Note]:

@@ -54,7 +54,7 @@ class CACGMM:
         points, forms = unit(spectra, axis=1), np.ones_like(posteriors)
         for _ in range(iterations):
             model = cls._of(covariances(points, posteriors / forms))
-            densities, forms = model._densities(points)
+            densities, forms = model.evaluate(points)
             posteriors = mixture_posteriors(densities, posteriors.mean(axis=0), rounds=1)
         return model, posteriors
 
@@ -63,11 +63,10 @@ class CACGMM:
 
         Args:
             spectra: ``(bins, M, frames)``, single precision.
-            weights: Their posteriors q, ``(bins, classes, frames)``.
+            weights: Their posteriors over their forms, ``q / xᴴC⁻¹x``, as ``(bins, classes, frames)``.
             prior: The frames that the present matrices count for.
         """
-        points = unit(spectra, axis=1)
-        sums = spectra[0].size * covariances(points, weights / self._densities(points)[1])
+        sums = spectra[0].size * covariances(spectra, weights)
         return self._of(sums + prior * self.covariances)
 
     @classmethod
@@ -96,10 +95,14 @@ class CACGMM:
         Returns:
             ``(bins, classes, frames)``.
         """
-        return self._densities(spectra)[0]  # a vector's length is such a factor
+        return self.evaluate(spectra)[0]  # a vector's length is such a factor
 
-    def _densities(self, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Each class's density, up to a factor for each point; and x̃ᴴC⁻¹x̃."""
+    def evaluate(self, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Each class's density, up to a factor for each point; and xᴴC⁻¹x.
+
+        Args:
+            points: ``(bins, M, frames)``, single precision.
+        """
         packed = (self.covariances.real + self.covariances.imag).astype(np.float32)
         factors = Cholesky.of(packed.transpose(2, 3, 0, 1), 0)
         forms = quadratic_forms(points, factors.inverse().transpose(2, 3, 0, 1))
