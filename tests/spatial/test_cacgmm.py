@@ -23,6 +23,8 @@ def test_adaptation_moves_a_class_to_its_new_wave_and_leaves_a_silent_one():
     model = CACGMM(np.tile(np.eye(2, dtype=complex) / 2, (3, 2, 1, 1)))
     spectra = np.array([[1], [1j]], np.complex64) * gaussian(rng, 3, 1, 500)
     weights = np.tile(np.array([[1], [0]], np.float32), (3, 1, 500))
-    heard, silent = model.adapted(spectra, weights / model.evaluate(spectra)[1], prior=5).covariances[0]
+    heard, silent = model.adapted(
+        spectra, weights / model.evaluate(spectra)[1], prior=5
+    ).covariances[0]
     np.testing.assert_allclose(heard, [[0.5, -0.5j], [0.5j, 0.5]], atol=0.01)
     np.testing.assert_allclose(silent, np.eye(2) / 2, atol=1e-6)
