@@ -91,6 +91,12 @@ def test_a_talker_keeps_one_file_when_a_phone_stops(table):
     assert result.signals.shape == audio.shape
 
 
+def test_a_phone_that_runs_only_for_a_moment_is_passed_over(ring):
+    audio = ring.audio.copy()
+    audio[0, 2 * FS :] = 0
+    assert_right(ring, separate(audio, FS))
+
+
 def test_speech_on_one_channel_alone_stays_in_the_rest(ring):
     audio = ring.audio.copy()
     audio[1:, : 2 * FS] = 0

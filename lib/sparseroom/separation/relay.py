@@ -16,7 +16,6 @@ from sparseroom.errors import InputError
 from sparseroom.limits import MOST_TALKERS
 from sparseroom.localisation.delays import shift_between
 from sparseroom.localisation.sources import SEAT
-from sparseroom.separation.auto import auto
 from sparseroom.separation.blocks import in_blocks
 from sparseroom.separation.methods import Method, choose
 from sparseroom.separation.plan import Talker
@@ -60,42 +59,43 @@ class Part:
 
 def relay(recording: Recording, setup: Setup, method: Method) -> tuple[Study, list[Part]]:
     """The study of the largest stretch, with everybody in its plan; and the parts, in order."""
-    if setup.array.has_geometry or method.func is not auto:
-        times = np.repeat([[0], [recording.length]], recording.channels, axis=1)
-    else:
+    whole = Stretch(0, recording.length, (*range(recording.channels),))
+    if not setup.array.has_geometry:
         times = running_times(recording)
-    cuts = stretches(times, recording.fs)
+        if (cuts := stretches(times, recording.fs)) != [whole]:
+            return _in_stretches(recording, setup, method, times, cuts)
+    study = Study.of(recording, setup, method)
+    return study, [Part(whole, study)]
+
+
+def _in_stretches(
+    recording: Recording, setup: Setup, method: Method, times: np.ndarray, cuts: list[Stretch]
+) -> tuple[Study, list[Part]]:
     largest, *others = sorted(cuts, key=lambda stretch: -stretch.size)
-    if not others:
-        whole = Study.of(recording, setup, method)
-        return whole, [Part(largest, whole)]
     if not largest.size:
         raise InputError("no two channels run at the same time; check that they belong together")
 
-    known: list[Known] = []
-
-    def studied(stretch: Stretch, window: Stretch, method: Method) -> Part:
-        own = setup.numbered(setup.recorded_channels[list(stretch.channels)])
+    def study_of(window: Stretch, method: Method) -> Study:
+        own = setup.numbered(setup.recorded_channels[list(window.channels)])
         study = Study.of(window.of(recording), own, method)
-        study = replace(study, plan=replace(study.plan, voices=None))
-        first, last = (np.array([stretch.start, stretch.stop]) - window.start) / recording.fs
-        within = (study.survey.times >= first) & (study.survey.times < last)
-        return Part(stretch, study, _shares(study, stretch, within, known) * study.survey.level)
+        return replace(study, plan=replace(study.plan, voices=None))  # those are the window's
 
+    def part(stretch: Stretch, window: Stretch, study: Study) -> Part:
+        samples = window.start + study.survey.times * recording.fs
+        within = (samples >= stretch.start) & (samples < stretch.stop)
+        scale = study.survey.level / (main.survey.level or 1)
+        return Part(stretch, study, scale * _shares(study, stretch, within, known))
+
+    known: list[Known] = []
+    main, counting = study_of(largest, method), choose("auto", setup, None, {})
     parts = {stretch: Part(stretch, None) for stretch in cuts}
-    parts[largest] = studied(largest, largest, method)
+    parts[largest] = part(largest, largest, main)
     for stretch in (stretch for stretch in others if stretch.size):
         window = _widened(stretch, times, CONTEXT * recording.fs)
         with suppress(InputError):  # too few of its channels work
-            parts[stretch] = studied(stretch, window, choose("auto", setup, None, {}))
-    main = parts[largest].study
-    assert main
+            parts[stretch] = part(stretch, window, study_of(window, counting))
     everybody = replace(main.plan, talkers=(Talker(),) * len(known), tracks=())
-    scaled = [
-        one if one.shares is None else replace(one, shares=one.shares / main.survey.level)
-        for one in parts.values()
-    ]
-    return replace(main, plan=everybody), scaled
+    return replace(main, plan=everybody), [*parts.values()]
 
 
 def _widened(stretch: Stretch, times: np.ndarray, by: int) -> Stretch:

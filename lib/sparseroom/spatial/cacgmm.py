@@ -63,7 +63,7 @@ class CACGMM:
 
         Args:
             spectra: ``(bins, M, frames)``, single precision.
-            weights: Their posteriors over their forms, ``q / xᴴC⁻¹x``, as ``(bins, classes, frames)``.
+            weights: Their posteriors over their forms, q / xᴴC⁻¹x, ``(bins, classes, frames)``.
             prior: The frames that the present matrices count for.
         """
         sums = spectra[0].size * covariances(spectra, weights)
