@@ -139,7 +139,7 @@ def _recorders(recorders: Sequence[Recorder]) -> str:
     heads = [f'class="name">{escape(one.name)}' for one in recorders]
     return (
         f"<h2>The recorders</h2>{_grid('Recorder', heads, cells)}<p>Each was brought to the first "
-        "one's clock. Its offset is when it started, and its drift is the samples that it took "
+        "file's clock. Its offset is when it started, and its drift is the samples that it took "
         "beyond each million of the first's.</p>"
     )
 

@@ -10,14 +10,14 @@ from sparseroom.setup import Setup
 
 
 def on_one_clock(recording: Recording, setup: Setup) -> tuple[Recording, list[Note]]:
-    """The recording without drift. It keeps its recorders only if the setup uses several."""
+    """The recording without drift. It keeps its recorders only if the setup uses two clocks."""
     told = [notes.truncated(recording.seconds, recording.truncated_files)] * recording.truncated
     merged = not recording.recorders
     if merged and not setup.array.device:  # a device has one clock
         recording = without_drift(recording)
     used = set(setup.recorded_channels.tolist())
     recorders = [one for one in recording.recorders if not used.isdisjoint(one.channels)]
-    if len(recorders) < 2:
+    if len({(one.offset, one.drift_ppm) for one in recorders}) < 2:
         return replace(recording, recorders=()), told
     if merged:
         told += map(notes.drifted, recorders[1:])

@@ -25,7 +25,10 @@ def check_shape(recording: Recording, setup: Setup) -> None:
             'give ambisonics = "fuma" in [array], or export a plain WAV if the header is wrong'
         )
     if channels == 1:
-        raise InputError("the recording is mono; export it with one channel for each microphone")
+        raise InputError(
+            "the recording is mono; export it with one channel for each microphone, "
+            "or give the other recorders' files too"
+        )
     _check_count(channels, setup.array)
     if not limits.LOWEST_RATE <= recording.fs <= limits.HIGHEST_RATE:
         raise InputError(
