@@ -84,7 +84,7 @@ def _energy(values: np.ndarray, starts: np.ndarray, stops: np.ndarray) -> np.nda
 
 
 def coherence(reference: np.ndarray, other: np.ndarray, frames: int = 4) -> np.ndarray:
-    """Γ = Σ Y conj(X) / √(Σ |X|² Σ |Y|²), summed over the frames of each segment (Welch's method).
+    """``Γ = Σ Y conj(X) / √(Σ |X|² Σ |Y|²)``, summed over each segment's frames (Welch's method).
 
     If the other recorder lags by τ samples, the phase is -ωτ, plus what the room adds.
 
