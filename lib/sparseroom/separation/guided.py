@@ -63,7 +63,7 @@ class GuidedSeparator:
         dereverberator: Dereverberator,
         array: Array,
         tracks: list[Track],
-        rough: bool,
+        rough: bool = False,
     ) -> tuple[Self, np.ndarray]:
         """Fit the cACGMM from the sources' steering vectors, and equalisers from their voices.
 
