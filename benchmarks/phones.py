@@ -9,7 +9,6 @@ from tempfile import TemporaryDirectory
 import av
 import numpy as np
 import soundfile
-from command import cold
 from peers import wpe_then_auxiva, wpe_then_mnmf
 from scipy.optimize import linear_sum_assignment
 from timing import seconds
@@ -28,7 +27,6 @@ KINDS = {
     ),
     "2 phones": partial(phone_conversation, 2),
     "3 phones": partial(phone_conversation, 3),
-    "4 phones": partial(phone_conversation, 4),
 }
 PEERS = {"WPE + AuxIVA": wpe_then_auxiva, "WPE + FastMNMF2": wpe_then_mnmf}
 
@@ -106,21 +104,9 @@ def race(title, make):
         print(f"  {name}: {ratio:.1f} times as long, STOI {stoi(scene, voices['theirs']):.2f}")
 
 
-def length():
-    """The command on three phones' AAC files, in which one minute comes again in fresh noise."""
-    rng = np.random.default_rng(950)
-    minute = phone_conversation(3, 60, rng).images.sum(axis=0)
-    for minutes in (1, 5):
-        # Each time it starts elsewhere, or every whole minute would fit as an offset.
-        audio = np.hstack([np.roll(minute, rng.integers(60 * FS), 1) for _ in range(minutes)])
-        names = recorded(audio + 0.03 * audio.std() * rng.standard_normal(audio.shape), rng, True)
-        print(f"{minutes} min: {cold('separate', *names, '--out', 'out', '--overwrite')}")
-
-
 if __name__ == "__main__":
     logging.disable()
     with TemporaryDirectory() as folder, chdir(folder):
         for step in (race, quality):
             for title, make in KINDS.items():
                 step(title, make)
-        length()
