@@ -1,16 +1,19 @@
-"""Sound in a shoebox room: layouts, image sources, dictionaries and simulated recordings."""
+"""Sound in a room: layouts, image sources, sweeps, dictionaries and simulated recordings."""
 
 from sparseroom.acoustics import arrays
 from sparseroom.acoustics.conditioning import band_means, bark_edges, coherence, condition_number
 from sparseroom.acoustics.images import image_sources
+from sparseroom.acoustics.measured import measured_dictionary
 from sparseroom.acoustics.model import RoomModel
 from sparseroom.acoustics.room import Room
 from sparseroom.acoustics.simulate import add_noise, convolve, impulse_responses, record
+from sparseroom.acoustics.sweep import Sweep
 from sparseroom.acoustics.transfer import dictionary, transfer_functions
 
 __all__ = [
     "Room",
     "RoomModel",
+    "Sweep",
     "add_noise",
     "arrays",
     "band_means",
@@ -21,6 +24,7 @@ __all__ = [
     "dictionary",
     "image_sources",
     "impulse_responses",
+    "measured_dictionary",
     "record",
     "transfer_functions",
 ]
