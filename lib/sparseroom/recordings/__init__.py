@@ -40,13 +40,18 @@ class Measurement:
     setup: Setup
 
 
-def measured_room() -> Measurement:
+def measured_room(*, damped: bool = False) -> Measurement:
     """Four loudspeakers and a line of five microphones, from dEchorate (Di Carlo et al., 2021).
 
     The room measures 5.705 by 5.965 by 2.355 m, and its RT60 is about 0.24 s. As measured, the
     first microphone has inverted polarity, and two loudspeakers make the same angle with the line.
+    The responses hold next to nothing below 100 Hz.
+
+    Args:
+        damped: The same loudspeakers and microphones, in the same places and order, with the wall
+            panels set to absorb more. The RT60 is then about 0.17 s.
     """
-    with np.load(_FOLDER / "room.npz") as data:
+    with np.load(_FOLDER / ("room_damped.npz" if damped else "room.npz")) as data:
         setup = Setup(array={"positions": data["mics"].tolist()}, speed_of_sound=float(data["c"]))
         responses = data["rir"].swapaxes(0, 1).astype(float)
         return Measurement(responses, int(data["fs"]), data["sources"], setup)
