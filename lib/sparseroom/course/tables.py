@@ -19,9 +19,11 @@ def table(
         digits: Decimal places of the floats: one number for all, or one for each column named.
     """
     frame = pd.DataFrame(data)
+    if any(frame.index.names):  # as a column, its name does not need a second row of headings
+        frame = frame.reset_index(allow_duplicates=True)
     usual, special = (2, digits) if isinstance(digits, Mapping) else (digits, {})
     markup = frame.to_html(
-        index=any(frame.index.names) or not pd.api.types.is_integer_dtype(frame.index),
+        index=not pd.api.types.is_integer_dtype(frame.index),
         float_format=f"{{:.{usual}f}}".format,
         formatters={column: f"{{:.{places}f}}".format for column, places in special.items()},
         na_rep="–",
