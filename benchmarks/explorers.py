@@ -21,7 +21,7 @@ import numpy as np
 from IPython.core.interactiveshell import InteractiveShell
 from timing import seconds
 
-from sparseroom.course.layout_editor import FloorPlan
+from sparseroom.course.floor_plan import FloorPlan
 
 BOOK = Path(__file__).resolve().parents[1] / "book"
 OPENERS = ("explore(", "edit_layout(", "playground(")

@@ -76,7 +76,7 @@ def test_the_layout_stays_inside_a_shrinking_room_with_a_cell_for_each_talker():
 @pytest.mark.parametrize(
     ("changes", "reason"),
     [
-        ({"length": 5.0, "rt60": 0.05}, "cannot have an rt60"),
+        ({"length": 5.0, "rt60": 0.05}, "raise RT60 to 0.1 s, or make the room smaller"),
         ({"mics": EIGHT[:1]}, "one microphone"),
         ({"mics": [EIGHT[0], EIGHT[0]]}, "same place"),
         ({"mics": [EIGHT[0], *seated(1)]}, "on top of"),
@@ -92,3 +92,34 @@ def test_an_impossible_or_heavy_setting_is_refused_with_its_reason(changes, reas
 def test_a_result_with_no_voice_in_it_is_still_shown():
     summary, *_ = outcome(Settings(method="omp", lam=1.0, talkers=seated(1), mics=EIGHT[:2]))
     assert summary.startswith("OMP: mean SIR")
+
+
+def test_the_top_of_lambda_says_why_nothing_is_heard():
+    notes = [part for part in outcome(Settings(lam=1.0)) if str(part).startswith("Note")]
+    assert len(notes) == 1 and "no voice came out" in notes[0] and "lower λ" in notes[0]
+
+
+def edit(live, kind, index, point):
+    """An edit from a browser that still shows the 3 m cube."""
+    edits = [{"kind": kind, "index": index, "point": point}]
+    live.plan._handle_custom_msg({"edits": edits, "size": [3, 3, 3], "sender": "a"}, [])
+
+
+def test_an_edit_of_an_outdated_plan_is_made_in_the_room_of_the_moment(trials):
+    live = playground()
+    live.inputs["length"].value = 2.0
+    shrunk = live.value
+    edit(live, "mics", 0, [2.85, 1.0, 1.4])
+    assert live.value == shrunk.changed(mics=[[1.9, 1.0, 1.4], *shrunk.mics[1:]])
+    x, y, z = shrunk.talkers[1]
+    edit(live, "talkers", 0, [1.5 * x, y, z])  # which is now another talker's cell
+    assert live.value.talkers[1:] == shrunk.talkers[1:]
+    assert np.linalg.norm(np.subtract(*live.value.talkers[:2])) == 0.5
+
+
+def test_an_outdated_edit_that_can_no_longer_be_made_changes_nothing(trials):
+    live = playground({"full": Settings(mics=EIGHT, talkers=seated(1))})
+    edit(live, "talkers", 2, [0.25, 0.25, 1.4])
+    edit(live, "talkers", 0, None)
+    edit(live, "mics", None, [1.0, 1.0, 1.4])
+    assert len(trials) == 1

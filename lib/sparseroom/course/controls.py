@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from html import escape
 from numbers import Integral, Real
@@ -10,6 +10,7 @@ from typing import Any
 
 import ipywidgets
 import numpy as np
+import traitlets
 
 from sparseroom.errors import InputError
 
@@ -84,7 +85,7 @@ class Slider(Control):
     """A number: ``Slider("Block size", [1, 2, 4, 8], start=2)``.
 
     In a running notebook it takes any value from the least to the greatest of ``values``:
-    any whole number if they are all integers.
+    any whole number if they are all integers. A value may also be typed beside it.
 
     Args:
         label: Names the quantity, with its unit.
@@ -98,16 +99,20 @@ class Slider(Control):
     log: bool = False
     between: bool = True
 
+    @property
+    def is_numeric(self) -> bool:
+        """Whether its values can be placed on an axis."""
+        return all(map(_is_finite_number, self.values))
+
     def widget(self) -> ipywidgets.ValueWidget:
         common = {"continuous_update": False, **self._appearance()}
-        if not (self.between and all(map(_is_finite_number, self.values))):
-            options = list(zip(self.captions, self.values, strict=True))
-            return ipywidgets.SelectionSlider(options=options, **common)
+        if not (self.between and self.is_numeric):
+            return StopsSlider(dict(zip(self.captions, self.values, strict=True)), **common)
         low, high = min(self.values), max(self.values)
         whole = all(isinstance(value, Integral) for value in self.values)
         if self.log and whole:
             stops = {*self.values, *map(round, np.geomspace(low, high, 101))}
-            return ipywidgets.SelectionSlider(options=sorted(stops), **common)
+            return StopsSlider({str(stop): stop for stop in sorted(stops)}, **common)
         if self.log:
             low, high = math.log10(low), math.log10(high)
             return ipywidgets.FloatLogSlider(min=low, max=high, step=(high - low) / 100, **common)
@@ -126,6 +131,53 @@ class Slider(Control):
             f'<input type="range" min="0" max="{len(self.values) - 1}" value="{index}" '
             f'aria-valuetext="{caption}" data-captions="{escape(json.dumps(self.captions))}">'
             f'<span class="explorer-value" aria-hidden="true">{caption}</span></label>'
+        )
+
+
+class StopsSlider(ipywidgets.HBox, ipywidgets.ValueWidget):
+    """A slider over given stops, and a box in which a typed number picks the nearest of them.
+
+    The readout of ipywidgets' own ``SelectionSlider`` can be typed in, but that changes nothing.
+    """
+
+    disabled = traitlets.Bool()
+
+    def __init__(self, stops: Mapping[str, Any], layout: dict, **appearance: Any) -> None:
+        self.stops = stops
+        self.slider = ipywidgets.SelectionSlider(
+            options=list(stops.items()), readout=False, layout={"flex": "1"}, **appearance
+        )
+        self.box = ipywidgets.Text(
+            self.slider.label,
+            continuous_update=False,
+            description=self.slider.description,
+            style={"description_width": "0"},  # only a screen reader needs the name again
+            layout={"flex": "0 0 80px", "width": "80px"},
+        )
+        super().__init__([self.slider, self.box], layout=layout)
+        self.style = self.slider.style
+        traitlets.dlink((self.slider, "label"), (self.box, "value"))
+        traitlets.link((self.slider, "value"), (self, "value"))
+        for part in self.children:
+            traitlets.dlink((self, "disabled"), (part, "disabled"))
+        self.box.observe(self._take_typed, "value")
+
+    def _take_typed(self, change: Any) -> None:
+        caption = self._nearest(change.new.strip())
+        self.box.value = caption  # first, since a new value starts the slow work
+        self.slider.label = caption
+
+    def _nearest(self, typed: str) -> str:
+        """The caption of the stop that is meant. What is not a number leaves the slider alone."""
+        if typed in self.stops:
+            return typed
+        try:
+            number = float(typed)
+        except ValueError:
+            return self.slider.label
+        gaps = {c: abs(v - number) for c, v in self.stops.items() if _is_finite_number(v)}
+        return (
+            min(gaps, key=gaps.__getitem__) if gaps and math.isfinite(number) else self.slider.label
         )
 
 

@@ -1,4 +1,5 @@
 // The layout editor's floor plan. Python hears of a move once, when the marker is released.
+// Until Python has answered, the plan keeps to its own copy of the room and the layout.
 
 const SPAN = 320; // drawing units along the room's longer side
 const MARGIN = 14;
@@ -24,7 +25,12 @@ const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 function render({ model, el }) {
   let length, width, scale; // the playground moves the walls
   const cell = model.get("cell");
-  const points = (kind) => model.get("value")[kind];
+  let layout, size, cells; // the copy
+  const points = (kind) => layout[kind];
+  const sender = String(Math.random()); // one model may have several views
+  const unsent = [];
+  let awaiting = false;
+  let held = false; // whether a marker is being dragged
 
   const svg = draw(el, "svg", {
     class: "floor-plan",
@@ -36,7 +42,7 @@ function render({ model, el }) {
   const groups = { talkers: draw(svg, "g", {}), mics: draw(svg, "g", {}) };
 
   function drawRoom() {
-    [length, width] = model.get("size");
+    [length, width] = size;
     scale = SPAN / Math.max(length, width);
     const [right, bottom] = [length * scale, width * scale];
     let borders = "";
@@ -52,14 +58,30 @@ function render({ model, el }) {
     });
   }
 
-  function commit(kind, moved) {
-    model.set("value", { ...model.get("value"), [kind]: moved });
-    model.save_changes();
+  // A move. An addition has no index, and a removal no point.
+  function commit(kind, index, point) {
+    const edited = points(kind).toSpliced(index ?? Infinity, 1, ...(point ? [point] : []));
+    layout = { ...layout, [kind]: edited };
+    unsent.push({ kind, index, point });
+    redraw();
+    exchange();
+  }
+
+  // Edits made while Python works go together, so that a held key builds up no queue of trials.
+  function exchange() {
+    if (awaiting) return;
+    if (unsent.length) {
+      awaiting = true;
+      model.send({ edits: unsent.splice(0), size, sender });
+    } else if (!held) {
+      [layout, size, cells] = ["value", "size", "cells"].map((name) => model.get(name));
+      redraw();
+    }
   }
 
   function freeCells(exceptTalker) {
     const others = points("talkers").filter((_, index) => index !== exceptTalker);
-    return model.get("cells").filter((c) => others.every((t) => distance(c, t) > cell / 2));
+    return cells.filter((c) => others.every((t) => distance(c, t) > cell / 2));
   }
 
   // Where a marker comes to rest when it is put at (x, y).
@@ -75,11 +97,11 @@ function render({ model, el }) {
     // A microphone goes off the centre, where a talker may later stand.
     const [x, y, z] = emptiest;
     const point = kind === "mics" ? settle(kind, 0, [x - cell / 4, y - cell / 3]) : [x, y, z];
-    commit(kind, [...points(kind), point]);
+    commit(kind, null, point);
   }
 
   function remove(kind, index) {
-    if (points(kind).length > 1) commit(kind, points(kind).toSpliced(index, 1));
+    if (points(kind).length > 1) commit(kind, index, null);
   }
 
   function place(marker, [x, y]) {
@@ -111,15 +133,18 @@ function render({ model, el }) {
     }
 
     let dragged = null;
-    const moveTo = (point) => commit(kind, points(kind).with(index, point));
+    const moveTo = (point) => commit(kind, index, point);
     marker.onpointerdown = (event) => marker.setPointerCapture(event.pointerId);
+    marker.ongotpointercapture = () => (held = true);
     marker.onpointermove = (event) => {
       if (!marker.hasPointerCapture(event.pointerId)) return;
       dragged = settle(kind, index, pointed(event));
       place(marker, dragged);
     };
     marker.onlostpointercapture = () => {
+      held = false;
       if (dragged) moveTo(dragged);
+      else exchange();
       dragged = null;
     };
     marker.onkeydown = (event) => {
@@ -150,14 +175,14 @@ function render({ model, el }) {
   for (const [kind, noun] of Object.entries(NOUNS)) {
     buttons[kind] = {
       add: button(`Add ${noun}`, () => add(kind)),
-      remove: button(`Remove ${noun}`, () => remove(kind, -1)),
+      remove: button(`Remove ${noun}`, () => remove(kind, points(kind).length - 1)),
     };
   }
   el.appendChild(document.createElement("small")).textContent =
     "Drag a marker, or select it and use the arrow keys. Delete removes it.";
 
   // Markers are kept from one update to the next, so that the selected one keeps the focus.
-  function update() {
+  function redraw() {
     drawRoom();
     for (const [kind, group] of Object.entries(groups)) {
       const count = points(kind).length;
@@ -172,9 +197,13 @@ function render({ model, el }) {
       buttons[kind].remove.disabled = count <= 1;
     }
   }
-  model.on("change:value", update);
-  model.on("change:size", update);
-  update();
+  model.on("change:value", exchange);
+  model.on("change:size", exchange);
+  model.on("msg:custom", ({ done }) => {
+    if (done === sender) awaiting = false;
+    exchange();
+  });
+  exchange();
 }
 
 export default { render };

@@ -1,32 +1,18 @@
 """The layout editor: drag microphones and talkers round a room, and see the result follow."""
 
 from collections.abc import Callable, Mapping
-from pathlib import Path
 from typing import Any
 
-import anywidget
 import ipywidgets
 import numpy as np
-import traitlets
 
 from sparseroom.acoustics.room import Room
 from sparseroom.course.controls import Choice, Control
 from sparseroom.course.explorer import is_static, live_view, static_explorer
-from sparseroom.display import COLOURS, Html
+from sparseroom.course.floor_plan import FloorPlan
+from sparseroom.course.presets import OWN, preset_menu
+from sparseroom.display import Html
 from sparseroom.display.markup import captioned
-from sparseroom.display.style import legible_on
-
-
-class FloorPlan(anywidget.AnyWidget):
-    """A plan whose ``value`` is ``{"mics": [[x, y, z], ...], "talkers": [...]}``."""
-
-    _esm = Path(__file__).with_name("floor_plan.js")
-    value = traitlets.Dict().tag(sync=True)
-    size: traitlets.List = traitlets.List().tag(sync=True)
-    cell = traitlets.Float().tag(sync=True)
-    cells: traitlets.List = traitlets.List().tag(sync=True)
-    most = traitlets.Dict().tag(sync=True)
-    colours = traitlets.List([[colour, legible_on(colour)] for colour in COLOURS]).tag(sync=True)
 
 
 def edit_layout(
@@ -83,11 +69,10 @@ def edit_layout(
         cells=room.cells(cell, height=first["talkers"][0][2]).tolist(),
         most={"mics": most_mics, "talkers": most_talkers},
     )
-    menu = choice.widget()
-    ipywidgets.dlink((menu, "value"), (plan, "value"), layouts.get)
+    menu = preset_menu(choice.label, layouts, plan)
     widgets = {name: control.widget() for name, control in controls.items()}
-    own_alt = alt.replace("{preset}", "your own")
-    view = live_view(of_layout, {"layout": plan, **widgets}, own_alt, caption)
+    own_alt = alt.replace("{preset}", OWN)
+    view = live_view(of_layout, {"layout": plan, **widgets}, own_alt, caption, controls)
     view.layout.flex = "1 1 420px"
     inputs = ipywidgets.VBox([menu, plan, *widgets.values()], layout={"flex": "0 1 360px"})
     return ipywidgets.Box([inputs, view], layout={"flex_flow": "row wrap"})

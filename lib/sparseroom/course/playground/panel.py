@@ -8,9 +8,10 @@ import traitlets
 
 from sparseroom.course.controls import Choice, Control, Slider
 from sparseroom.course.explorer import is_static, live_view, static_explorer
-from sparseroom.course.layout_editor import FloorPlan
+from sparseroom.course.floor_plan import FloorPlan
 from sparseroom.course.playground.settings import OPTIONS, Settings, centred, seated
 from sparseroom.course.playground.trial import MOST_MICS, VOICES, outcome, script
+from sparseroom.course.presets import preset_menu
 from sparseroom.course.source import highlighted
 from sparseroom.display import Html
 from sparseroom.display.markup import captioned
@@ -53,16 +54,15 @@ PYTHON_BUTTON = "Python for this setting"
 
 def playground(presets: Mapping[str, Settings] = PRESETS) -> Html | ipywidgets.Widget:
     """Every control at once. The static site offers the presets, of which the first opens."""
-    choice = Choice("Preset", list(presets))
     if not is_static():
-        return Panel(presets, choice.widget())
+        return Panel(presets)
 
     def of_preset(preset: str) -> tuple:
         code = highlighted(script(presets[preset]))
         folded = f"<details><summary>{PYTHON_BUTTON}</summary>{code}</details>"
         return *outcome(presets[preset]), Html(folded)
 
-    frames = static_explorer(of_preset, {"preset": choice}, alt="")
+    frames = static_explorer(of_preset, {"preset": Choice("Preset", list(presets))}, alt="")
     return captioned(frames.text, CAPTION, "fig-playground")
 
 
@@ -71,9 +71,9 @@ class Panel(ipywidgets.VBox, ipywidgets.ValueWidget):
 
     value = traitlets.Instance(Settings)
 
-    def __init__(self, presets: Mapping[str, Settings], menu: ipywidgets.ValueWidget) -> None:
-        super().__init__(value=presets[menu.value])
-        self.menu = menu
+    def __init__(self, presets: Mapping[str, Settings]) -> None:
+        super().__init__(value=next(iter(presets.values())))
+        self.menu = preset_menu("Preset", presets, self)
         self.plan = FloorPlan(cell=CELL, most={"mics": MOST_MICS, "talkers": len(VOICES)})
         self.inputs = {name: c.widget() for group in GROUPS.values() for name, c in group.items()}
         self.code = ipywidgets.HTML().add_class("playground-code")
@@ -82,7 +82,6 @@ class Panel(ipywidgets.VBox, ipywidgets.ValueWidget):
         self.observe(self._follow, "value")  # before the view, which is slow
         self.view = live_view(outcome, {"settings": self}, alt="", caption=CAPTION)
 
-        menu.observe(lambda change: self.set_trait("value", presets[change.new]), "value")
         self.plan.observe(lambda change: self._change(**change.new), "value")
         for name, widget in self.inputs.items():
             widget.observe(lambda change, name=name: self._change(**{name: change.new}), "value")

@@ -15,6 +15,7 @@ from sparseroom.display import Html, players, plot_room, plot_spectrograms, show
 from sparseroom.errors import InputError
 from sparseroom.experiments.scenes import CELL, RUNNING_TALKERS, Scene, simulate
 from sparseroom.metrics import match_positions, score
+from sparseroom.metrics.scoring import FLOOR
 from sparseroom.separation.result import Result
 
 SECONDS = 2.0
@@ -77,7 +78,13 @@ def run(settings: Settings) -> tuple[Scene, Result]:
 
 
 def check_work(settings: Settings) -> None:
-    """Refuse what would keep the kernel busy for too long."""
+    """Refuse what cannot be, or would keep the kernel busy for too long."""
+    if settings.rt60 < (shortest := Room(settings.size, absorption=1.0).rt60):
+        raise InputError(
+            f"even walls that absorb everything give this room an RT60 of {shortest:.3f} s by "
+            f"Sabine's formula; raise RT60 to {np.ceil(100 * shortest) / 100:g} s, or make the "
+            "room smaller"
+        )
     if len(settings.mics) < 2:
         raise InputError("one microphone cannot tell places apart; add another")
     if settings.method == "bsbl" and settings.structure == "bins":
@@ -111,17 +118,34 @@ def outcome(settings: Settings) -> tuple[Html | str, ...]:
     signals = {"Microphone 1": gain * scene.audio[0]}
     signals |= {f"Talker {n + 1}": voice for n, voice in zip(heard, voices, strict=True)}
 
+    # With no voice, the method's own notes would blame the room for what λ has done.
+    notes = _silences(settings, heard) + (list(result.notes) if heard else [])
     located = f"{np.sum(errors < CELL / 2)} of {count} talkers located to within half a cell"
     spectrograms = plot_spectrograms(signals, scene.fs, talkers=[None, *heard], columns=4)
     return (
         f"{settings.method.upper()}: mean SIR {scores.sir.mean():.1f} dB, "
         f"mean SDR {scores.sdr.mean():.1f} dB; {located}.",
         table(rows, digits=1),
-        *(f"Note: {note}." for note in result.notes),
+        *(f"Note: {note}." for note in notes),
         players(signals, scene.fs, talkers=[None, *heard]),
         _floor_plan(settings.without_method(), tuple(map(tuple, places)), located),
         show(spectrograms, "Spectrograms of the first microphone and of each separated talker."),
     )
+
+
+def _silences(settings: Settings, heard: list[int]) -> list[str]:
+    """A note on the talkers who have no voice, if there are any."""
+    missing = [str(n + 1) for n in range(len(settings.talkers)) if n not in heard]
+    if not missing:
+        return []
+    who = f"talker {' or '.join(missing)}" if heard else "anyone"
+    note = f"no voice came out for {who}, and silence scores {FLOOR:.0f} dB"
+    if "lam" in settings.options:
+        note += (
+            f". λ is how much of the recording the solver may leave unexplained, and at "
+            f"{settings.lam:g} it left {'these voices' if heard else 'all of it'}; lower λ"
+        )
+    return [note]
 
 
 # The next three are kept from one trial to the next, since a new method leaves them as they were.
