@@ -176,3 +176,12 @@ def test_a_mark_glides_as_it_plays_or_with_reduced_motion_hops(page, walk, motio
     press(page, "Pause")
     time = float(page.get_by_role("slider").input_value())
     assert mark.evaluate(AZIMUTH) == pytest.approx(min(10 * (time - 5), 30), abs=0.5)
+
+
+def test_a_click_on_the_map_plays_one_talker_and_a_second_the_talkers_together(
+    page, folders, hear, tmp_path
+):
+    open_alone(page, folders[SHORT], tmp_path)
+    for talker, heard in [(1, "1000"), (0, "500"), (0, "500,1000")]:
+        page.locator(f'.mt-map .talker[data-talker="{talker}"]').click()
+        hear(heard)

@@ -89,6 +89,16 @@ class Player extends HTMLElement {
       lane.mute.onclick = () => this.mute(lane);
       lane.audio.addEventListener("error", () => this.missing());
     }
+    const opening = this.soloist;
+    for (const mark of this.marks) mark.element.onclick = () => this.pick(mark, opening);
+  }
+
+  // A click on the map plays that talker alone. A second goes back to what was heard at first.
+  pick({ talker }, opening) {
+    const lane = this.lanes.find((lane) => lane.talker === talker);
+    if (lane.audio.error) return;
+    this.solo(lane === this.soloist ? opening : lane);
+    if (!this.playing) this.toggle();
   }
 
   // A click on a lane moves there. If another lane is solo, this one takes its place.
@@ -133,6 +143,9 @@ class Player extends HTMLElement {
       return heard ? lane.volume * (soloist ? 1 : Number(this.dataset.together)) : 0;
     });
     this.playback.setLevels(levels);
+    for (const { element, talker } of this.marks) {
+      element.classList.toggle("solo", talker === soloist?.talker);
+    }
   }
 
   missing() {

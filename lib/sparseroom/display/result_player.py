@@ -18,14 +18,16 @@ from sparseroom.separation.result import Result
 EXCERPTS = 20  # of a second each, on which the microphone is chosen
 
 
-def play_result(result: Result, audio: np.ndarray) -> Html:
+def play_result(result: Result, audio: np.ndarray, *, mixture_first: bool = False) -> Html:
     """The report's player: a lane for each talker's voice and turns, and a map that follows them.
 
     The talkers start together. The loudest microphone and the rest have lanes too, muted.
+    A click on a talker in the map plays that voice alone.
 
     Args:
         result: What ``separate`` returned.
         audio: The recording that it was given, ``(channels, samples)``.
+        mixture_first: Start with the microphone as the only lane heard.
     """
     recording = Recording.of(audio, result.fs)
     if recording.length != result.voices.length:
@@ -35,10 +37,12 @@ def play_result(result: Result, audio: np.ndarray) -> Html:
         )
     if not np.isfinite(audio).all():
         raise InputError("the audio cannot be played; give real, finite samples")
-    return result_player(result, recording)
+    return result_player(result, recording, solo=0 if mixture_first else None)
 
 
-def result_player(result: Result, recording: Recording, files: Sequence[str] = ()) -> Html:
+def result_player(
+    result: Result, recording: Recording, files: Sequence[str] = (), solo: int | None = None
+) -> Html:
     """A player that holds every sound, unless the voices and the rest are ``files`` beside it.
 
     Then it holds only a small copy of the microphone, which has no file of its own.
@@ -60,7 +64,7 @@ def result_player(result: Result, recording: Recording, files: Sequence[str] = (
         name = f"Talker {n + 1}"
         lanes.append(Lane(name, sources[n + 1], seconds, outlines[n + 1], n, talker.turns, volume))
     lanes.append(Lane("The rest", sources[-1], seconds, outlines[-1], volume=volume, muted=True))
-    return player(lanes, recording.fs, chart=talker_map(result))
+    return player(lanes, recording.fs, solo=solo, chart=talker_map(result))
 
 
 @dataclass(frozen=True)
