@@ -28,6 +28,7 @@ parts:
       - file: book/labs/index
   - caption: Appendices
     chapters:
+      - file: book/appendices/run
       - file: book/appendices/playground
       - file: book/appendices/notation
       - file: book/appendices/primer
