@@ -1,6 +1,7 @@
 title: Sparse recovery in rooms
 author: the sparseroom project
 copyright: "2027"
+logo: book/_static/mark.svg
 only_build_toc_files: true
 exclude_patterns: [".*", ".*/**", _build, lib, tests, benchmarks, README.md, "**.ipynb_checkpoints"]
 
@@ -14,6 +15,9 @@ parse:
 repository:
   url: "" # such as https://github.com/OWNER/NAME; once set, each notebook has a Binder button
   branch: main
+
+html:
+  favicon: book/_static/mark.svg
 
 latex:
   use_jupyterbook_latex: false
@@ -31,12 +35,14 @@ sphinx:
   local_extensions:
     citations: book/_ext
     execution: book/_ext
+    explorer_notes: book/_ext
     figures: book/_ext
     folds: book/_ext
     launch: book/_ext
     media: book/_ext
     numbering: book/_ext
     one_page: book/_ext
+    passages: book/_ext
     player: book/_ext
   config:
     autodoc_member_order: bysource
@@ -47,11 +53,15 @@ sphinx:
       - ["py:class", sparseroom.audio.recording.Recording]
     bibtex_cite_id: "{key}"
     bibtex_default_style: plain
+    exercise_style: solution_follow_exercise # a title with no link, so a click on it unfolds
     html_static_path: [book/_static]
-    html_css_files: [book.css]
-    html_js_files: [explorer.js, scrollers.js]
+    html_css_files: [look.css, book.css]
+    html_js_files: [enlarge.js, explorer.js, scrollers.js, skip.js]
     html_theme_options:
+      logo: { text: Sparse recovery in rooms }
       navbar_persistent: [] # or the menu does not open at phone width
+    mathjax3_config:
+      options: { menuOptions: { settings: { inTabOrder: false } } } # or Tab stops at each formula
     myst_heading_anchors: 3
     nb_ipywidgets_js: {} # no scripts from the network
     nb_merge_streams: true

@@ -1,19 +1,41 @@
-// A box that scrolls must take the keyboard's focus. The theme sees to those that are open when
-// the page loads; this sees to those that a reader unfolds.
+// A box that is too narrow for its content gets a cue, and takes the keyboard's focus.
 
-const scrollers = new ResizeObserver((entries) => {
-  const boxes = entries.map((entry) => entry.target);
-  const scrolling = boxes.filter(
-    (box) => box.scrollWidth > box.clientWidth || box.scrollHeight > box.clientHeight,
-  );
-  for (const box of scrolling) box.tabIndex = 0;
-});
+const BOXES = [
+  "pre",
+  "span.math",
+  "div.math mjx-container",
+  ".output",
+  ".results",
+  ".pst-scrollable-table-container",
+];
 
-function watchScrollers(event) {
-  const root = event.target.closest?.("details") ?? document;
-  const boxes = "pre, .output, .results, .pst-scrollable-table-container";
-  for (const box of root.querySelectorAll(`article :is(${boxes})`)) scrollers.observe(box);
+function scrollsSideways(box) {
+  const hidden = box.scrollWidth - box.clientWidth;
+  return hidden > 1 && ["auto", "scroll"].includes(getComputedStyle(box).overflowX);
 }
 
-document.addEventListener("DOMContentLoaded", watchScrollers);
-document.addEventListener("toggle", watchScrollers, true); // an explorer's frames come later
+// Measure every box before changing any, or the page is laid out again for each.
+const scrollers = new ResizeObserver((entries) => {
+  const boxes = entries.map(({ target }) => [target, scrollsSideways(target)]);
+  requestAnimationFrame(() => {
+    for (const [box, scrolls] of boxes) {
+      box.classList.toggle("scrolls", scrolls);
+      if (scrolls) box.tabIndex = 0;
+    }
+  });
+});
+
+function watchScrollers(root) {
+  for (const box of root.querySelectorAll(BOXES.join())) scrollers.observe(box);
+}
+
+addEventListener("load", async () => {
+  await window.MathJax?.startup?.promise;
+  await document.fonts.ready;
+  const main = document.querySelector("main");
+  watchScrollers(main);
+  for (const explorer of main.querySelectorAll(".explorer")) {
+    const frames = new MutationObserver(() => watchScrollers(explorer));
+    frames.observe(explorer, { childList: true, subtree: true });
+  }
+});

@@ -53,15 +53,25 @@ def test_there_are_two_thousand_words_of_prose(chapter, article):
 
 def test_three_exercises_each_have_a_collapsed_solution(chapter, article):
     page = article(chapter)
-    exercises = {exercise["id"] for exercise in page.select("div.exercise")}
-    links = page.select("div.solution.dropdown > .admonition-title a")
+    exercises = page.select("div.exercise")
     assert len(exercises) >= 3
-    assert {link["href"].partition("#")[2] for link in links} == exercises
+    assert page.select("div.exercise + div.solution") == page.select("div.solution")
+    assert len(page.select("div.solution")) == len(exercises)
     assert not page.select("div.solution:not(.dropdown)")
 
 
 def test_there_is_an_explorer(chapter, article):
     assert article(chapter).select(".explorer template")
+
+
+def test_each_explorer_links_to_how_to_run_it(notebook, article):
+    for explorer in article(notebook).select(".explorer"):
+        assert explorer.find_parent(class_="cell").select('a[href$="run.html"]')
+
+
+def test_no_table_is_headed_by_a_name_from_the_code(notebook, article):
+    headings = [heading.get_text() for heading in article(notebook).select(".results th")]
+    assert not [heading for heading in headings if re.search(r"[a-z]_[a-z]", heading)]
 
 
 def test_every_figure_has_alt_text(notebook, article):

@@ -22,6 +22,7 @@ STOPS = "(control) => control.options?.length ?? Number(control.max) + 1"
 # Our own content, without the theme's menus. The passes stay behind: they are slow to hand over.
 AUDIT = "async (options) => (await axe.run('article.bd-article', options)).violations"
 PHONE = {"width": 375, "height": 700}
+LAPTOP = {"width": 1280, "height": 800}
 COLOUR_RULES = ["color-contrast", "link-in-text-block"]
 UNFOLD = """() => {
     document.querySelectorAll("article details").forEach((part) => (part.open = true));
@@ -63,6 +64,26 @@ STICKING_OUT = """(edge) => {
     };
     return [...document.querySelector("article").children].flatMap(beyond);
 }"""
+# Each formula, table or piece of code that a box round it clips, and whether that box says so.
+CUT_OFF = """() => {
+    const parts = [...document.querySelectorAll("article :is(mjx-math, table, pre)")];
+    return parts.filter((part) => part.checkVisibility()).flatMap((part) => {
+        const text = new Range();
+        text.selectNodeContents(part);
+        const { right } = (part.matches("pre") ? text : part).getBoundingClientRect();
+        for (let box = part; box; box = box.parentElement) {
+            const { overflowX } = getComputedStyle(box);
+            if (overflowX === "visible" || right <= box.getBoundingClientRect().right + 2) continue;
+            const cue = getComputedStyle(box, "::after").content.includes("scroll");
+            const words = part.closest("mjx-container, table, pre").textContent.slice(0, 80);
+            return [{ words, cued: cue && overflowX === "auto" && box.tabIndex === 0 }];
+        }
+        return [];
+    });
+}"""
+NEEDLESSLY_CUED = """(formulae) => formulae
+    .filter((formula) => formula.offsetWidth < 0.9 * formula.closest(".scrolls").clientWidth)
+    .map((formula) => formula.parentElement.textContent)"""
 TWO_FRAMES = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
 
 
@@ -123,14 +144,29 @@ def serious_faults(page, **options):
     ]
 
 
-def test_a_page_reads_well_on_a_phone_by_day_and_by_night(source, built, page, failures):
-    page.set_viewport_size(PHONE)
+def cut_off(page, width):
+    page.set_viewport_size(LAPTOP | {"width": width})
+    for _ in ("measured", "marked"):
+        page.evaluate(TWO_FRAMES)
+    return page.evaluate(CUT_OFF)
+
+
+def test_a_page_reads_well_on_a_laptop_and_a_phone_by_day_and_by_night(
+    source, built, page, failures
+):
+    page.set_viewport_size(LAPTOP)
     page.goto(built(source).as_uri())
     page.add_style_tag(content="*, ::before, ::after { transition: none !important }")
     page.evaluate("window.MathJax?.startup?.promise")
     page.evaluate(UNFOLD)
     assert page.locator("mjx-merror").all_text_contents() == []
     assert page.locator("article .math:not(:has(mjx-container))").all_text_contents() == []
+
+    page.evaluate("document.fonts.ready.then(() => {})")
+    assert cut_off(page, LAPTOP["width"]) == []
+    for width in (390, PHONE["width"]):
+        assert [part["words"] for part in cut_off(page, width) if not part["cued"]] == []
+    assert page.locator(".scrolls mjx-math:not(table *)").evaluate_all(NEEDLESSLY_CUED) == []
 
     # The theme clips what is too wide, so ask the article as well as the document.
     assert page.evaluate(STICKING_OUT, PHONE["width"]) == []
@@ -153,3 +189,10 @@ def test_the_accessibility_check_sees_faint_code_and_a_nameless_image(page):
     page.evaluate(Axe().axe_script)
     faults = [fault.partition(":")[0] for fault in serious_faults(page)]
     assert sorted(faults) == ["color-contrast", "image-alt"]
+
+
+def test_the_check_for_cut_off_parts_sees_a_table_that_scrolls_with_no_cue(page):
+    table = '<table width="900"><tr><td>wide</td></tr></table>'
+    page.set_content(f'<article><div style="overflow-x:auto" tabindex="0">{table}</div></article>')
+    assert cut_off(page, 390) == [{"words": "wide", "cued": False}]
+    assert cut_off(page, 1280) == []
