@@ -18,6 +18,15 @@ def mirrored_rooms(order: int) -> np.ndarray:
     return nearest
 
 
+@cache
+def wall_hits(order: int) -> np.ndarray:
+    """How often each image's path meets each wall, ``(images, 6)``: x = 0, x = L, y = 0, ..."""
+    copies = mirrored_rooms(order)
+    hits = abs(np.stack([copies // 2, (copies + 1) // 2], axis=-1)).reshape(-1, 6).astype(float)
+    hits.flags.writeable = False
+    return hits
+
+
 def image_sources(room: Room, source: ArrayLike, order: int) -> tuple[np.ndarray, np.ndarray]:
     """Where a source's images are, and how many reflections each stands for.
 

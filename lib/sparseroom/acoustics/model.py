@@ -5,10 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import fft
 
+from sparseroom.acoustics.images import wall_hits
 from sparseroom.acoustics.room import Room
-from sparseroom.acoustics.transfer import block_dc, transfer_functions
-
-RINGING = 0.25  # seconds that the DC filter needs to settle, before the echoes and after them
+from sparseroom.acoustics.transfer import transfer_functions
 
 
 @dataclass(frozen=True)
@@ -19,14 +18,27 @@ class RoomModel:
         room: The walls.
         mics: The microphones' positions, ``(mics, 3)``.
         gains: Of each channel, ``(mics,)``, or one for all.
-        lead: The simulator's high-pass filter, by the seconds that it keeps before emission; None
-            for no such filter. See :doc:`/book/appendices/inside/wideband`.
+        reflections: The factors of the six walls, at x = 0, x = L, y = 0 and so on, if they differ.
     """
 
     room: Room
     mics: np.ndarray
     gains: np.ndarray | float = 1.0
-    lead: float | None = None
+    reflections: np.ndarray | None = None
+
+    @property
+    def wall_reflections(self) -> np.ndarray:
+        """The factor by which each wall scales the pressure, ``(6,)``."""
+        alike = np.full(6, max(self.room.reflection, 1e-3))
+        return alike if self.reflections is None else self.reflections
+
+    def image_gains(self, order: int) -> np.ndarray:
+        """What is left of each image after its reflections.
+
+        Args:
+            order: The highest reflection order.
+        """
+        return np.exp(wall_hits(order) @ np.log(self.wall_reflections))
 
     @property
     def order(self) -> int:
@@ -45,19 +57,22 @@ class RoomModel:
             order: Asks for a sketch, to search with: fewer echoes, more coarsely drawn.
         """
         detail = {"order": self.order} if order is None else {"order": order, "oversampling": 2}
-        transfer = transfer_functions(self.room, points, self.mics, spacing, bins, **detail)
-        if self.lead is not None:
-            transfer = block_dc(transfer, spacing, self.lead)
+        gains = None if self.reflections is None else self.image_gains(detail["order"])
+        transfer = transfer_functions(
+            self.room, points, self.mics, spacing, bins, image_gains=gains, **detail
+        )
         return transfer * np.reshape(self.gains, (-1, 1)).astype(np.float32)
 
-    def fine_transfer(self, point: np.ndarray, fs: int, size: int) -> np.ndarray:
-        """One point's responses ``(mics, frequencies)`` in an FFT of ``size`` samples.
+    def responses(self, points: np.ndarray, fs: int, *, delay: int = 0) -> np.ndarray:
+        """The impulse responses, ``(mics, points, taps)``.
 
-        A response is far shorter than a recording, so it is computed short, and padded in time.
+        Args:
+            points: The sources, ``(points, 3)``.
+            fs: The sample rate.
+            delay: The tap of the moment of emission. An echo that falls between two taps rings
+                before it arrives, and a delay keeps more of that.
         """
         longest = (self.order + 2) * max(self.room.size) / self.room.speed_of_sound
-        taps = min(size, 2 * fft.next_fast_len(int((longest + 2 * RINGING) * fs / 2), real=True))
-        short = fft.irfft(self.transfer(point[None], fs / taps, taps // 2 + 1).T[0])
-        early = min(int(RINGING * fs), taps // 5)  # these taps come before emission
-        gap = np.zeros((len(short), size - taps), np.float32)
-        return fft.rfft(np.hstack([short[:, :-early], gap, short[:, -early:]]))
+        taps = 2 * fft.next_fast_len(int(longest * fs / 2) + delay, real=True)
+        transfer = self.transfer(points, fs / taps, taps // 2 + 1)
+        return np.roll(fft.irfft(np.moveaxis(transfer, 0, -1)), delay, axis=-1)

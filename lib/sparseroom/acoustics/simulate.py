@@ -14,7 +14,13 @@ from sparseroom.geometry import distances
 
 
 def impulse_responses(
-    room: Room, sources: ArrayLike, mics: ArrayLike, fs: int, *, order: int = 15
+    room: Room,
+    sources: ArrayLike,
+    mics: ArrayLike,
+    fs: int,
+    *,
+    order: int = 15,
+    absorptions: ArrayLike | None = None,
 ) -> np.ndarray:
     """Responses ``(mics, sources, taps)``. Tap 0 is the moment of emission.
 
@@ -24,6 +30,7 @@ def impulse_responses(
         mics: The microphones' positions, ``(mics, 3)``.
         fs: The sample rate.
         order: The highest reflection order; 0 keeps the direct path alone.
+        absorptions: Of the six walls, at x = 0, x = L, y = 0 and so on, if they differ.
     """
     import pyroomacoustics as pra  # slow to load, and only simulations need it
 
@@ -32,7 +39,9 @@ def impulse_responses(
         raise InputError("a talker or a microphone is outside the room; move it inside")
     if distances(sources, mics).min() < 0.01:
         raise InputError("a talker is on top of a microphone; move them at least 1 cm apart")
-    walls = pra.Material(float(room.absorption))  # it takes no integer
+    shares = np.full(6, room.absorption if absorptions is None else absorptions, float)
+    names = ("west", "east", "south", "north", "floor", "ceiling")
+    walls = {name: pra.Material(float(share)) for name, share in zip(names, shares, strict=True)}
     box = pra.ShoeBox(room.size, fs=fs, materials=walls, max_order=order)
     box.set_sound_speed(room.speed_of_sound)
     box.add_microphone_array(mics.T)
@@ -42,6 +51,24 @@ def impulse_responses(
     taps = max(len(response) for row in box.rir for response in row)
     responses = np.array([[np.pad(h, (0, taps - len(h))) for h in row] for row in box.rir])
     return responses[..., pra.constants.get("frac_delay_length") // 2 :]  # they come this late
+
+
+def add_scatter(
+    responses: np.ndarray, level: float, rt60: float, fs: int, rng: np.random.Generator
+) -> np.ndarray:
+    """The responses with what furniture adds: noise that follows the direct sound, and decays.
+
+    Args:
+        responses: ``(mics, sources, taps)``.
+        level: Of the scattered sound, against the mean energy of the responses, in dB.
+        rt60: The seconds in which it falls by 60 dB.
+        fs: The sample rate.
+        rng: Draws the noise.
+    """
+    seconds = (np.arange(responses.shape[-1]) - abs(responses).argmax(-1, keepdims=True)) / fs
+    envelope = (seconds > 0.002) * 1000 ** (-abs(seconds) / rt60)
+    scatter = envelope * rng.standard_normal(responses.shape)
+    return responses + scatter * 10 ** (level / 20) * responses.std() / scatter.std()
 
 
 def convolve(responses: np.ndarray, dry: np.ndarray) -> np.ndarray:

@@ -19,13 +19,15 @@ def transfer_functions(
     *,
     order: int = 15,
     oversampling: int = 4,
+    image_gains: np.ndarray | None = None,
 ) -> np.ndarray:
     """H(f) = Σᵣ ρ^bᵣ exp(-2πj f dᵣ / c) / dᵣ at f = 0, spacing, 2·spacing, and so on.
 
-    Image r is dᵣ from the microphone and has reflectiond bᵣ times, each time by the factor ρ.
+    Image r is dᵣ from the microphone and has been reflected bᵣ times, each time by the factor ρ.
     Summing at every frequency would be slow. So each echo is drawn once, as a smooth bump on
     a fine time axis; an FFT does all the sums, and the bump's own spectrum is divided out.
     An oversampling of 4 leaves an error under -65 dB at the top bin, and far less below it.
+    ``image_gains`` takes the place of ρ^bᵣ, for walls that differ.
 
     Returns:
         Shape ``(bins, mics, points)``, in single precision.
@@ -38,7 +40,8 @@ def transfer_functions(
     at_once = max(1, 2**19 // (taps * len(mics) + 8 * order**3))
     for start in range(0, len(points), at_once):
         images, reflections = image_sources(room, points[start : start + at_once], order)
-        echoes = echogram(images, room.reflection**reflections, mics, taps_per_metre, taps)
+        gains = room.reflection**reflections if image_gains is None else image_gains
+        echoes = echogram(images, gains, mics, taps_per_metre, taps)
         result[..., start : start + at_once] = (fft.rfft(echoes)[..., :bins] / bump).T
     return result
 
@@ -57,21 +60,3 @@ def dictionary(
         order: The highest reflection order; 0 keeps the direct path alone.
     """
     return transfer_functions(room, points, mics, fs / stft.size, stft.size // 2 + 1, order=order)
-
-
-def block_dc(
-    transfer: np.ndarray, spacing: float, lead: float, *, cutoff: float = 10.0
-) -> np.ndarray:
-    """Transfer functions ``(bins, ...)`` after a zero-phase high-pass that is cut off in time.
-
-    Simulators remove the image sum's large gain at 0 Hz in this way. The filter rings before
-    each echo, and the response starts only ``lead`` seconds before emission. That leaves a step,
-    which reaches far above the cutoff: in pyroomacoustics it is 25 dB down at 400 Hz.
-    """
-    bins = len(transfer)
-    taps = 2 * (bins - 1)
-    stopped = 1 / (1 + (np.arange(bins, dtype=np.float32) * (spacing / cutoff)) ** 4)
-    ringing = fft.irfft(transfer.T * stopped, taps)
-    offsets = (np.arange(taps) + taps // 5) % taps - taps // 5  # the last fifth is before time 0
-    ringing *= np.clip(offsets + lead * taps * spacing + 1, 0, 1).astype(np.float32)
-    return transfer - fft.rfft(ringing).T

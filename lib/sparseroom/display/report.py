@@ -8,6 +8,7 @@ import numpy as np
 
 from sparseroom.audio import Recorder, Recording
 from sparseroom.display.angles import format_angle
+from sparseroom.display.calibration import calibration_table
 from sparseroom.display.contents import REST, descriptions, voice_files
 from sparseroom.display.multitrack import HELD_SECONDS
 from sparseroom.display.result_player import result_player
@@ -207,14 +208,9 @@ def _files(result: Result) -> str:
 
 
 def _fit(result: Result) -> str:
-    fitted = "".join(
-        f"<li>{key.replace('_', ' ')}: {value:.4g}</li>"
-        for key, value in result.details.items()
-        if not isinstance(value, str)
-    )
     return (
         f"<h2>How well the model fitted</h2><p>The fit is <b>{result.fit:.2f}</b>. It says how "
         "closely the recording matches the waves that are predicted for these talkers, from 0 for "
         "chance to 1. A missing talker lowers it, and so do noise, echoes and a wrong setup.</p>"
-        + (f"<p>The room, as fitted:</p><ul>{fitted}</ul>" if fitted else "")
+        + calibration_table(result.details)
     )

@@ -1,6 +1,7 @@
 """A result in a few lines, for a terminal."""
 
 from sparseroom.display.angles import format_angle
+from sparseroom.display.calibration import measured
 from sparseroom.display.contents import voice_files
 from sparseroom.separation.joining import seconds
 from sparseroom.separation.plan import Talker
@@ -15,6 +16,8 @@ def summary(result: Result) -> str:
         for one in result.recorders[1:]
     ]
     lines += [f"{file}: {_where(t)}" for file, t in zip(files, result.talkers, strict=True)]
+    if "size" in result.details:
+        lines.append(f"Room, as calibrated: {measured(result.details, 'size', 3, ' by ')} m")
     return "\n".join([*lines, f"Talkers found: {len(result.talkers)}."])
 
 

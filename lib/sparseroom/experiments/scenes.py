@@ -7,7 +7,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from sparseroom import speech
-from sparseroom.acoustics import Room, add_noise, arrays, record
+from sparseroom.acoustics import (
+    Room,
+    RoomModel,
+    add_noise,
+    arrays,
+    convolve,
+    impulse_responses,
+    record,
+)
+from sparseroom.acoustics.simulate import add_scatter
 from sparseroom.errors import InputError
 from sparseroom.geometry import distances
 from sparseroom.setup import Setup
@@ -20,6 +29,7 @@ CELLS = PAPER_ROOM.cells(CELL, HEIGHT)
 CLEAN: dict[str, Any] = {"snr": 60.0, "mismatch": 0.0}
 NOISY: dict[str, Any] = {"snr": 10.0, "mismatch": 0.25}
 CONDITIONS = {"clean": CLEAN, "noisy": NOISY}
+FURNITURE = -15.0  # dB of scattered sound, against the echoes that images explain
 
 RUNNING_TALKERS = ("f1_en_allison", "m3_en_librivox", "f2_fr_june", "m1_it_carlo", "f3_ru_ivrvoice")
 RUNNING_CELLS = (7, 14, 17, 24, 28)
@@ -36,6 +46,7 @@ class Scene:
         sources: Where each talker is, ``(talkers, 3)``.
         room: The room as it really is.
         fs: The sample rate.
+        truth: The walls and microphones as they really are, if the setup has them wrong.
     """
 
     audio: np.ndarray
@@ -44,6 +55,7 @@ class Scene:
     sources: np.ndarray
     room: Room
     fs: int = speech.FS
+    truth: RoomModel | None = None
 
     @property
     def mics(self) -> np.ndarray:
@@ -141,3 +153,35 @@ def free_scene(
         raise InputError(f"{talkers} talkers do not fit in this room; ask for fewer")
     dry = speech.draw(talkers, seconds, rng)
     return simulate(dry, taken[len(mics) :], mics, rng, room=room, cell=None, **conditions)
+
+
+def by_tape(
+    scene: Scene,
+    rng: np.random.Generator,
+    *,
+    tape: float = 0.01,
+    scatter: float = -np.inf,
+    snr: float = 30.0,
+) -> Scene:
+    """The scene again, in a room that is known only by tape measure, and has no grid.
+
+    Each wall absorbs from half to one and a half times what the setup says.
+
+    Args:
+        scene: Gives the talkers, the microphones and the room.
+        rng: Draws the walls, the errors and the noise.
+        tape: The standard deviation of the error in each coordinate of a microphone, in metres.
+            That of the room's sides is twice as much.
+        scatter: The level of sound that no image explains, in dB; ``FURNITURE`` is -15.
+        snr: Of the white noise, in dB.
+    """
+    room, mics = scene.room, scene.mics
+    walls = np.minimum(room.absorption * rng.uniform(0.5, 1.5, 6), 0.99)
+    stated = replace(room, size=room.size + 2 * tape * rng.standard_normal(3))
+    positions = mics + tape * rng.standard_normal(mics.shape)
+    setup = Setup(array={"positions": positions}, room=stated, search={"height": HEIGHT})
+    responses = impulse_responses(room, scene.sources, mics, scene.fs, absorptions=walls)
+    responses = add_scatter(responses, scatter, room.rt60, scene.fs, rng)
+    audio = add_noise(convolve(responses, scene.dry), snr, rng)
+    truth = RoomModel(room, mics, reflections=np.sqrt(1 - walls))
+    return replace(scene, audio=audio, setup=setup, truth=truth)

@@ -31,7 +31,7 @@ def auto(
     sure = in_room.talkers if in_room and not any(note.warns for note in in_room.notes) else ()
     known = tuple(np.array(talker.position) - setup.mics.mean(axis=0) for talker in sure)
     plan = _likelier(in_room, DirectRoute(audio, setup, talkers, known, excerpted=excerpted))
-    # Without an exact model, M microphones can cancel only M - 1 talkers.
+    # Without the room's responses, M microphones can cancel only M - 1 talkers.
     count = max(plan.heard, len(plan.talkers))
     if count >= len(audio) and not isinstance(plan.separator, WidebandSeparator):
         return replace(plan, notes=(notes.room_too_rough(count, len(audio)), *plan.notes))

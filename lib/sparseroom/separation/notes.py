@@ -53,10 +53,9 @@ UNPLACED = Note(
 )
 ROOM_UNUSED = Note(
     "the echoes do not match [room] for every talker, so only the direct sound was used; that is "
-    "usual in a furnished room, but a wrong size has the same effect",
+    "usual in a cluttered room, but a wrong size has the same effect",
     warns=False,
 )
-ROOM_ROUGH = Note("[room] fits well enough to locate, but not to undo its echoes", warns=False)
 
 
 def truncated(seconds: float, files: Sequence[str]) -> Note:
@@ -156,8 +155,8 @@ def poor_fit(fit: float, located: bool) -> Note:
 
 def room_too_rough(talkers: int, channels: int) -> Note:
     return Note(
-        f"{talkers} talkers on {channels} microphones need an exact [room], and the fit is poor "
-        "for that, so voices may be rough or missing; check the positions and the size"
+        f"{talkers} talkers on {channels} microphones need a [room] whose echoes fit, and these "
+        "do not, so voices may be rough or missing; check the positions and the size"
     )
 
 

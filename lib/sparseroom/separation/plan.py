@@ -1,7 +1,7 @@
 """What a method hands back: who is where, and how to recover their voices."""
 
 from dataclasses import dataclass, field
-from typing import Protocol, Self
+from typing import Any, Protocol, Self
 
 import numpy as np
 
@@ -85,7 +85,7 @@ class Plan:
     heard: int = 0
     fit: float = 0.0
     notes: tuple[Note, ...] = ()
-    details: dict[str, float | str] = field(default_factory=dict)
+    details: dict[str, Any] = field(default_factory=dict)
     voices: np.ndarray | None = field(default=None, repr=False)
     tracks: tuple[Track, ...] = field(default=(), repr=False)
 

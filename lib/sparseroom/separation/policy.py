@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -33,9 +34,7 @@ class Choice:
     noises: list[Track]
     draft: Plan
 
-    def plan(
-        self, talkers: list[Talker], fit: float, told: list[Note], **details: float | str
-    ) -> Plan:
+    def plan(self, talkers: list[Talker], fit: float, told: list[Note], **details: Any) -> Plan:
         """The plan, once the route has described these sources and measured its fit."""
         told = [*told, *self.draft.notes]
         tracks = (*self.talkers,)

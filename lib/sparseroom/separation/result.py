@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -24,7 +25,7 @@ class Result:
             for chance to 1.
         notes: What was amiss, and what the array cannot tell.
         setup: The setup that was given.
-        details: What else the method found, such as the fitted absorption.
+        details: What else the method found, such as the calibrated room, as in ``result.json``.
         warnings: Those of the notes that mean that the result may be wrong.
         rest: One channel: what a microphone heard that is in none of the voices.
         recorders: The offset and drift of each, if the recording was made on several clocks.
@@ -36,7 +37,7 @@ class Result:
     fit: float
     notes: tuple[str, ...]
     setup: Setup = field(repr=False)
-    details: dict[str, float | str] = field(default_factory=dict)
+    details: dict[str, Any] = field(default_factory=dict)
     warnings: tuple[str, ...] = ()
     rest: Recording = field(repr=False, kw_only=True)
     recorders: tuple[Recorder, ...] = ()

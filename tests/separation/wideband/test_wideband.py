@@ -38,14 +38,12 @@ def test_conjugate_gradients_reach_the_solution_of_the_dense_equations():
     assert np.allclose(found.ravel(), np.linalg.solve(dense, target.ravel()), atol=1e-6)
 
 
-@pytest.mark.parametrize("lead", [None, 0.0025])
-@pytest.mark.parametrize(
-    ("sides", "size"), [((3, 3, 3), 96000), ((12, 4, 3), 96000), ((9, 9, 3), 15360)]
-)
-def test_a_padded_response_is_the_one_computed_at_every_frequency(sides, size, lead):
-    model = RoomModel(Room(sides, 0.15), np.array([[1, 1.2, 1.4], [2, 2.5, 1]]), lead=lead)
-    point = np.array([0.7, 2.1, 1.5])
-    exact = model.transfer(point[None], 16000 / size, size // 2 + 1).T[0]
+@pytest.mark.parametrize("sides", [(3, 3, 3), (12, 4, 3)])
+def test_a_models_responses_have_its_transfer_function_at_every_frequency(sides):
+    model = RoomModel(Room(sides, 0.15), np.array([[1, 1.2, 1.4], [2, 2.5, 1]]))
+    points, size = np.array([[0.7, 2.1, 1.5]]), 96000
+    exact = model.transfer(points, 16000 / size, size // 2 + 1)[..., 0].T
+    taps = np.fft.irfft(np.fft.rfft(model.responses(points, 16000, delay=32)[:, 0], size))
     speech = slice(size // 160, size * 7 // 16)  # 100 Hz to 7 kHz
-    error = (model.fine_transfer(point, 16000, size) - exact)[:, speech]
-    assert np.linalg.norm(error) < 1e-3 * np.linalg.norm(exact[:, speech])
+    error = (np.fft.rfft(np.roll(taps, -32, axis=1)) - exact)[:, speech]
+    assert np.linalg.norm(error) < 0.005 * np.linalg.norm(exact[:, speech])

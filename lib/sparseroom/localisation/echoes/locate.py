@@ -1,14 +1,14 @@
-"""Add talkers one at a time, for as long as the room's echoes confirm them."""
+"""Add talkers one at a time, for as long as the room's echoes confirm them, and calibrate."""
 
-from dataclasses import replace
-from functools import cache
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from sparseroom.acoustics.model import RoomModel
 from sparseroom.limits import MOST_TALKERS
-from sparseroom.localisation.echoes.calibrate import fit_absorption, fit_gains
+from sparseroom.localisation.echoes.calibration import BANDS, Calibration, calibrate
 from sparseroom.localisation.echoes.echo_test import echo_test
 from sparseroom.localisation.echoes.observations import Observations, gains
 from sparseroom.localisation.echoes.search import (
@@ -21,80 +21,110 @@ from sparseroom.localisation.echoes.search import (
 )
 
 CRITICAL_VALUE = 6.5  # standard errors; the best of thousands of wrong places reaches about 5
+MOVED = 0.008  # metres; if calibration moves nothing further, a second search would find no more
 
 
 class Located(NamedTuple):
     """What the search found.
 
     Attributes:
-        positions: ``(talkers, 3)``.
-        gains: The :func:`gains` of each when it was added, or 0 if it failed the echo test.
-        model: The room, as fitted so far.
+        calibration: The room and the talkers' positions.
+        gains: The :func:`gains` of each talker when added, or 0 if they failed the echo test.
     """
 
-    positions: np.ndarray
+    calibration: Calibration
     gains: np.ndarray
-    model: RoomModel
 
 
 def locate(
-    observed: Observations,
-    model: RoomModel,
+    audio: np.ndarray,
+    stated: RoomModel,
     talkers: int | None,
     height: float | None,
     cells: np.ndarray | None = None,
-) -> Located:
-    """Find the talkers, and count them if ``talkers`` is None.
+) -> Located | None:
+    """Find the talkers and calibrate the room in turn, since each helps the other.
 
-    If the echoes confirm not even one, the room is not the model, and none are returned.
+    If the echoes confirm not even one talker, the room is not the model, and this is None.
 
     Args:
-        observed: The recording.
-        model: The first guess at the room.
+        audio: ``(mics, samples)`` at 16 kHz.
+        stated: The room as the user gave it.
         talkers: The least to return. Any more that the echoes confirm are returned too, since
             a talker left out of the model would spoil the others' voices.
         height: Of their mouths, or None to search for it.
         cells: Places to try first. A talker who is at none of them is still found.
     """
-    axes, wide = 3 if height is None else 2, thinned(observed, 6000, 512)
-    bass = thinned(observed, 1500, 512)  # in heavy noise, only this band holds any speech
-    lattice = cache(lambda: Lattice.over(observed, model, height))
-    found, added = np.zeros((0, 3)), []
+    observed = Observations.of(audio)
+    if len(observed.below(400).bins) < 16:  # the search starts in the bass
+        return None
+    search = Search(observed, stated, height, cells, talkers or MOST_TALKERS)
+    first, confirmed = search.one_more(stated, np.zeros((0, 3)))
+    if not confirmed:
+        return None
+    # A short window would fade late echoes, just as absorption does.
+    long = Observations.of(audio, size=8192, frames=24)
+    # One talker is enough to show a wrong gain or absorption, and the walls roughly.
+    model, found, _ = calibrate(long, stated, first.model, first.position[None], BANDS[:3])
+    found, added = search.extend(model, found)
+    fitted = calibrate(long, stated, model, found)
+    if largest_move(stated, fitted.model) > MOVED or len(found) < (talkers or 0):
+        search = replace(search, rough=fitted.model)
+        found, more = search.extend(fitted.model, fitted.positions, talkers or 0)
+        if more:
+            fitted, added = calibrate(long, stated, fitted.model, found), added + more
+    return Located(fitted, np.array([first.gain, *added]))
 
-    def passes(candidate: Candidate) -> bool:
-        tests = (
-            echo_test(band, candidate.model, candidate.position, found) for band in (wide, bass)
-        )
-        return any(test.statistic > CRITICAL_VALUE for test in tests)
 
-    def one_more() -> tuple[Candidate, bool]:
-        if cells is not None:
-            candidate = refine(
-                observed, best_cell(wide, model, cells, found), 0.05, model, found, axes
-            )
-            if passes(candidate):
-                return candidate, True
-            if talkers and len(found) >= talkers:
-                return candidate, False
-        anywhere = refine(
-            observed, lattice().peaks(model, found), lattice().spacing, model, found, axes
-        )
-        if passes(anywhere):
-            return anywhere, True
-        return (anywhere if cells is None else candidate), False
+def largest_move(before: RoomModel, after: RoomModel) -> float:
+    """How far a wall or a microphone has moved along any axis, in metres."""
+    walls = np.subtract(after.room.size, before.room.size)
+    return float(abs(np.vstack([walls, after.mics - before.mics])).max())
 
-    while len(found) < MOST_TALKERS:
-        candidate, confirmed = one_more()
-        if not confirmed and not (len(found) and len(found) < (talkers or 0)):
-            break
-        found, model = np.vstack([found, candidate.position]), candidate.model
-        added.append(candidate.gain * confirmed)
-        if len(found) == 1:  # one talker is enough to show a wrong gain or absorption
-            rough = thinned(observed, 4000)
-            fitted = fit_absorption(rough, fit_gains(rough, model, found), found)
-            # One talker's view of the gains is rough, so go only half way.
-            model = replace(fitted, gains=np.sqrt(fitted.gains))
-    return Located(found, np.array(added), model)
+
+@dataclass(frozen=True)
+class Search:
+    """The search for talkers in one recording. Its lattice is drawn once, in the ``rough`` room."""
+
+    observed: Observations
+    rough: RoomModel
+    height: float | None
+    cells: np.ndarray | None
+    enough: int  # with so many talkers, only the cells are tried for more
+
+    @cached_property
+    def lattice(self) -> Lattice:
+        """The coarse grid."""
+        return Lattice.over(self.observed, self.rough, self.height)
+
+    def extend(
+        self, model: RoomModel, found: np.ndarray, least: int = 0
+    ) -> tuple[np.ndarray, list[float]]:
+        """The talkers found with all who can join them, and the newcomers' gains."""
+        added = []
+        while len(found) < MOST_TALKERS:
+            candidate, confirmed = self.one_more(model, found)
+            if not confirmed and len(found) >= least:
+                break
+            found = np.vstack([found, candidate.position])
+            added.append(candidate.gain * confirmed)
+        return found, added
+
+    def one_more(self, model: RoomModel, found: np.ndarray) -> tuple[Candidate, bool]:
+        """The best place for another talker, and whether the echoes confirm it."""
+        axes, wide = 3 if self.height is None else 2, thinned(self.observed, 6000, 512)
+        bass = thinned(self.observed, 1500, 512)  # in heavy noise, only this band holds any speech
+
+        def judged(starts: np.ndarray, spacing: float) -> tuple[Candidate, bool]:
+            best = refine(self.observed, starts, spacing, model, found, axes)
+            tests = (echo_test(band, best.model, best.position, found) for band in (wide, bass))
+            return best, any(test.statistic > CRITICAL_VALUE for test in tests)
+
+        in_cell = self.cells is not None and judged(best_cell(wide, model, self.cells, found), 0.05)
+        if in_cell and (in_cell[1] or len(found) >= self.enough):
+            return in_cell
+        anywhere = judged(self.lattice.peaks(model, found), self.lattice.spacing)
+        return in_cell if in_cell and not anywhere[1] else anywhere
 
 
 def best_cell(

@@ -135,22 +135,5 @@ def climb(
     return start
 
 
-def polish(
-    observed: Observations, model: RoomModel, found: np.ndarray, axes: int, step: float
-) -> np.ndarray:
-    """Move each talker, by up to ``step``, to the top of a parabola along each axis."""
-    ratios = observed.ratios(observed.atoms(model, found, 2 * ORDER))
-    offsets = step * np.eye(3)[:axes]
-
-    def shift(talker: int) -> np.ndarray:
-        others = 1 + np.delete(ratios, talker, axis=0).sum(axis=0)
-        around = observed.atoms(model, found[talker] + np.vstack([-offsets, offsets]), 2 * ORDER)
-        changes = gains(observed.ratios(around), others) - gains(ratios[[talker]], others)
-        before, after = np.split(changes, 2)
-        return np.clip((after - before) / np.maximum(-2 * (after + before), 1e-9), -1, 1) @ offsets
-
-    return np.clip(found + np.array([*in_threads(shift, range(len(found)))]), 0, model.room.size)
-
-
 def _parts(count: int) -> list[slice]:
     return [slice(start, start + 64) for start in range(0, count, 64)]

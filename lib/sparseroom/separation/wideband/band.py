@@ -1,5 +1,7 @@
 """One band of the wide-band problem: refit the variances, and descend on the quadratic cost."""
 
+from collections.abc import Iterable
+
 import numpy as np
 from scipy.sparse.linalg import LinearOperator, cg
 
@@ -10,27 +12,20 @@ SMOOTHING = 0.06
 
 
 def refine_band(
-    H: np.ndarray,
-    x: np.ndarray,
-    s: np.ndarray,
-    noise: np.ndarray,
-    input_noise: np.ndarray,
-    *,
-    frame: Slices,
-    rounds: int,
-    steps: int,
+    H: np.ndarray, x: np.ndarray, s: np.ndarray, frame: Slices, floors: Iterable[float], steps: int
 ) -> np.ndarray:
-    """Fit γ to s; lower ``‖x - Hs‖² / σ² + Σ |Ψs|² / γ`` by conjugate gradients; and repeat.
+    """Fit γ to s, and lower ``‖x - Hs‖² + Σ |Ψs|² / γ``, once for each of γ's ``floors``.
 
-    The last axis of every array is the frequencies of the long FFT. ``noise`` is σ², and
-    ``input_noise`` is the power at which each talker's voice would be level with it.
+    The last axis of every array is the frequencies of the long FFT. H and x have been whitened,
+    so σ² is 1.
     """
-    weighted = H.conj() / noise  # (talkers, mics, frequencies)
-    gram = np.stack([np.sum(row * H, axis=1) for row in weighted])  # HᴴH / σ²
-    target = np.sum(weighted * x, axis=1)  # Hᴴx / σ²
-    input_noise = frame.at_centres(input_noise)[..., None]
-    for done in range(rounds):
-        gamma = variances(frame.forward(s), input_noise, floor=max(0.02 / 2.5**done, 0.002))
+    adjoint = H.conj()  # (talkers, mics, frequencies)
+    gram = np.stack([np.sum(row * H, axis=1) for row in adjoint])  # HᴴH
+    target = np.sum(adjoint * x, axis=1)  # Hᴴx
+    gain = frame.by_bin(np.diagonal(gram).T.real).mean(axis=-1) + 1e-20
+    input_noise = np.pad(1 / gain, [(0, 0), (1, 1)], "edge")[..., None]
+    for floor in floors:
+        gamma = variances(frame.forward(s), input_noise, floor)
         s = descend(gram, target, gamma, s, frame, steps)
     return s
 
@@ -38,15 +33,16 @@ def refine_band(
 def variances(coefficients: np.ndarray, input_noise: np.ndarray, floor: float) -> np.ndarray:
     """γ: the coefficients' power, lightly smoothed, above floors that let a lost sound return.
 
-    Where a voice is well above the noise, its weak coefficients are mostly the others' leakage,
+    ``input_noise`` is the power at which a voice would be level with the noise.
+    Where a voice is well above that, its weak coefficients are mostly the others' leakage,
     and an exponent a little over 1 presses them down.
     """
     power = OVERLAP * abs(coefficients) ** 2  # (talkers, bins, frames)
     power[:, 1:-1] += SMOOTHING * np.diff(power, 2, axis=1)
     power[..., 1:-1] += SMOOTHING * np.diff(power, 2, axis=2)
     mean = power.mean(axis=2, keepdims=True) + 1e-20
-    exponent = 1 + 0.2 * np.clip(np.log10(mean / input_noise) - 1.7, 0, 1)
-    return mean * (np.exp(exponent * np.log(power / mean + 1e-20)) + floor) + 0.1 * input_noise
+    exponent = 1 + 0.2 * np.clip(np.log10(mean / input_noise) - 2.3, 0, 1)
+    return mean * (np.exp(exponent * np.log(power / mean + 1e-20)) + floor) + 0.4 * input_noise
 
 
 def descend(
@@ -57,7 +53,7 @@ def descend(
     frame: Slices,
     steps: int,
 ) -> np.ndarray:
-    """Conjugate gradients on (HᴴH/σ² + Ψᴴ γ⁻¹ Ψ) s = Hᴴx/σ², for s in the long FFT."""
+    """Conjugate gradients on (HᴴH + Ψᴴ γ⁻¹ Ψ) s = Hᴴx, for s in the long FFT."""
     precision = (1 / gamma).astype(start.dtype)
 
     def normal_equations(flat: np.ndarray) -> np.ndarray:

@@ -1,7 +1,7 @@
 """Two estimates of the noise variance: from the noise floor, and from the subspace residual."""
 
 import numpy as np
-from scipy import fft, ndimage
+from scipy import ndimage
 
 from sparseroom.geometry import unit
 from sparseroom.localisation.echoes.observations import EMPTY
@@ -30,26 +30,23 @@ def noise_power(spectra: np.ndarray) -> np.ndarray:
     return np.repeat(floors, [len(band) for band in bands]).astype(np.float32)
 
 
-def residual_power(audio: np.ndarray, transfer: np.ndarray, bins: int) -> np.ndarray:
-    """The subspace residual: the variance, in ``bins`` bands, outside the span of H's columns.
+def residual_power(H: np.ndarray, x: np.ndarray) -> np.ndarray:
+    """The subspace residual: the power, at each frequency, outside the span of H's columns.
 
     With more microphones than talkers, some directions of the data hold only noise and the
     model's error. With no microphone to spare anything can be explained, and this is zero.
 
     Args:
-        audio: ``(mics, samples)``.
-        transfer: ``(talkers, mics, frequencies)``, in an FFT as long as the audio.
-        bins: How many bands, centred on equal steps from 0 Hz to the top.
+        H: ``(talkers, mics, frequencies)``.
+        x: ``(mics, frequencies)``, in a unitary FFT.
     """
-    spare = transfer.shape[1] - len(transfer)
+    spare = len(x) - len(H)
     if spare <= 0:
-        return np.zeros(bins, np.float32)
-    residual = np.concatenate([transfer, fft.rfft(audio)[None]])
-    for talker in range(len(transfer)):  # Gram-Schmidt, at every frequency
+        return np.zeros(x.shape[1], np.float32)
+    residual = np.concatenate([H, x[None]])
+    for talker in range(len(H)):  # Gram-Schmidt, at every frequency
         axis = unit(residual[talker], axis=0)
         residual[talker + 1 :] -= axis * np.sum(
             axis.conj() * residual[talker + 1 :], axis=1, keepdims=True
         )
-    power = np.sum(abs(residual[-1]) ** 2, axis=0) / (spare * audio.shape[1])
-    band = np.round(np.linspace(0, bins - 1, len(power))).astype(int)
-    return (np.bincount(band, power) / np.bincount(band)).astype(np.float32)
+    return np.sum(abs(residual[-1]) ** 2, axis=0) / spare

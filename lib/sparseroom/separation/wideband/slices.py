@@ -49,6 +49,6 @@ class Slices:
         parts = (slices[:, OVERLAP - 1 - part :, part][:, :bins] for part in range(OVERLAP))
         return sum(parts, next(parts)).reshape(talkers, -1)
 
-    def at_centres(self, smooth: np.ndarray) -> np.ndarray:
-        """Values over frequency ``(talkers, bins · hop)``, at the centre of each slice."""
-        return np.pad(smooth[:, self.hop // 2 :: self.hop], [(0, 0), (1, 1)], "edge")
+    def by_bin(self, values: np.ndarray) -> np.ndarray:
+        """From ``(..., bins · hop)`` to ``(..., bins, hop)``."""
+        return values.reshape(*values.shape[:-1], -1, self.hop)
