@@ -12,7 +12,8 @@ book: .venv/course.stamp
 
 # Options go to JupyterLab: in a container, make lab LAB_OPTIONS="--allow-root --no-browser"
 lab: .venv/course.stamp
-	$(BIN)/jupyter lab --LabApp.default_url=/lab/tree/book/chapters $(LAB_OPTIONS)
+	$(BIN)/sparseroom notebooks
+	$(BIN)/jupyter lab notebooks --LabApp.default_url=/lab/tree/chapters $(LAB_OPTIONS)
 
 # One page, without running the others: make page PAGE=book/chapters/09_greedy.ipynb
 page: | .venv/course.stamp

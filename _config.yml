@@ -3,7 +3,7 @@ author: the sparseroom project
 copyright: "2027"
 logo: book/_static/mark.svg
 only_build_toc_files: true
-exclude_patterns: [".*", ".*/**", _build, lib, tests, benchmarks, README.md, "**.ipynb_checkpoints"]
+exclude_patterns: [".*", ".*/**", _build, notebooks, lib, tests, benchmarks, README.md, "**.ipynb_checkpoints"]
 
 execute:
   execute_notebooks: "off" # book/_ext/execution.py runs them, on every build

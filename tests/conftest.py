@@ -27,6 +27,15 @@ def chapters():
 
 
 @pytest.fixture(scope="session")
+def for_reader():
+    """Gives the reader's notebook of a source file."""
+    from sparseroom.course.reader import Book
+
+    book = Book(BOOK)
+    return lambda source: book.notebook(source.relative_to(BOOK).with_suffix("").as_posix())
+
+
+@pytest.fixture(scope="session")
 def require():
     """Skip a test for want of something, except in CI, where nothing may be missing."""
 

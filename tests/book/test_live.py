@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-import nbformat
 from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell
 
@@ -35,9 +34,9 @@ move_each_control(Out[max(Out)])
 """
 
 
-def test_each_control_of_a_live_explorer_can_be_moved(notebook, monkeypatch):
+def test_each_control_of_a_live_explorer_can_be_moved(notebook, for_reader, monkeypatch):
     monkeypatch.delenv(STATIC_VARIABLE, raising=False)
-    book, cells, waiting = nbformat.read(notebook, as_version=4), [], []
+    book, cells, waiting = for_reader(notebook), [], []
     for cell in book.cells:
         waiting.append(cell)
         if cell.cell_type == "code" and any(opener in cell.source for opener in OPENERS):

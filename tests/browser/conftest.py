@@ -94,6 +94,10 @@ def lab(tmp_path):
         "--LabApp.extension_manager=readonly",
     ]
     private = {"JUPYTER_RUNTIME_DIR": str(runtime), "JUPYTER_CONFIG_DIR": str(tmp_path / "config")}
+    # An author may have installed this extension. A reader has not.
+    (tmp_path / "config/labconfig").mkdir(parents=True)
+    disabled = {"disabledExtensions": {"jupyterlab-myst": True}}
+    (tmp_path / "config/labconfig/page_config.json").write_text(json.dumps(disabled))
     command = [sys.executable, "-m", "jupyterlab", *options]
     with subprocess.Popen(command, cwd=folder.parent, env=os.environ | private) as server:
         try:

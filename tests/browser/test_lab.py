@@ -1,15 +1,26 @@
-"""The live widgets, in a real JupyterLab."""
+"""The reader's notebooks and their live widgets, in a real JupyterLab."""
 
 import re
 from functools import partial
 from pathlib import Path
 
 import nbformat
+import pytest
 from playwright.sync_api import expect
 
 CHAPTERS = Path(__file__).parents[2] / "book/chapters"
 PLAYGROUND = CHAPTERS.parent / "appendices/playground.ipynb"
 SOURCES = "(view, tag) => [...view.querySelectorAll(tag)].map((element) => element.src).join()"
+
+SHOWN_OF_MARKDOWN = """async (texts) => {
+    const notebook = jupyterapp.shell.currentWidget.content;
+    const rendermime = notebook.rendermime.clone({latexTypesetter: {typeset() {}}});
+    return Promise.all(texts.map(async (text) => {
+        const renderer = rendermime.createRenderer("text/markdown");
+        await renderer.renderModel(rendermime.createModel({data: {"text/markdown": text}}));
+        return document.body.appendChild(renderer.node).innerText.trim();
+    }));
+}"""
 
 EDITOR = """
 from sparseroom.acoustics.room import Room
@@ -45,10 +56,18 @@ def drag_to(page, size, marker, x, y):
     page.mouse.up()
 
 
-def test_a_slider_in_the_first_chapter_changes_figure_and_sound(page, run_in_lab, require):
-    chapters = sorted(CHAPTERS.glob("*.ipynb"))
-    require(chapters, "the book has no chapter")
-    run_in_lab(chapters[0])
+@pytest.fixture
+def run_for_reader(run_in_lab, for_reader, tmp_path):
+    """Runs the reader's notebook of a source file."""
+
+    def run(source):
+        nbformat.write(for_reader(source), tmp_path / source.name)
+        run_in_lab(tmp_path / source.name)
+
+    return run
+
+
+def move_a_slider(page):
     explorer = page.locator(".jp-OutputArea-output:has(.noUi-handle):has(audio):has(img)").first
     view, handle = explorer.locator(".explorer-view"), explorer.locator(".noUi-handle").first
     before = {tag: view.evaluate(SOURCES, tag) for tag in ("img", "audio")}
@@ -61,18 +80,49 @@ def test_a_slider_in_the_first_chapter_changes_figure_and_sound(page, run_in_lab
         )
 
 
-def test_theorems_and_captions_are_set_off_in_jupyterlab(page, run_in_lab, tmp_path):
-    chapter = nbformat.read(CHAPTERS / "07_guarantees.ipynb", as_version=4)
-    theorem = next(cell for cell in chapter.cells if "{prf:theorem} Uniqueness" in cell.source)
-    drawing = next(cell for cell in chapter.cells if "guarantees.l1_ball" in cell.source)
-    imports = "from sparseroom.course import diagram\nfrom sparseroom.display import show"
-    chapter.cells = [nbformat.v4.new_code_cell(imports), drawing, theorem]
-    nbformat.write(chapter, tmp_path / "boxes.ipynb")
-    run_in_lab(tmp_path / "boxes.ipynb")
-    expect(page.locator(".jp-OutputArea-output figcaption")).to_contain_text("ball")
-    rendered = page.locator(".jp-MarkdownCell")
-    expect(rendered).to_contain_text(re.compile(r"Theorem\s1.*Uniqueness"), use_inner_text=True)
-    expect(rendered).not_to_contain_text("prf:", use_inner_text=True)
+def open_a_solution(page):
+    expect(page.locator(".jp-Cell:has(summary:has-text('Solution')) ~ .jp-CodeCell")).to_have_count(
+        0
+    )
+    solution = page.locator("details:has(summary:has-text('Solution')):has(pre)").first
+    expect(solution.locator("pre")).to_be_hidden()
+    solution.locator("summary").click()
+    expect(solution.locator("pre")).to_be_visible()
+
+
+def follow_links(page):
+    marked = page.locator(".jp-Cell.jp-mod-active:visible")
+    for _ in range(2):  # a link must work again, though the page's address does not change
+        page.get_by_role("link", name="Cherry, 1953").first.click()
+        expect(marked.filter(has_text="recognition of speech")).to_be_in_viewport()
+    page.get_by_role("link", name="the figure").first.click()
+    expect(marked.locator("figure")).to_be_in_viewport()
+    page.get_by_role("link", name="pseudo-inverse").first.click()
+    expect(marked.get_by_role("heading", name="Least squares")).to_be_in_viewport()
+
+
+def test_the_first_chapter_as_a_reader_meets_it(page, lab, chapters, for_reader, run_for_reader):
+    """One test, because the chapter is slow to run."""
+    (lab.folder.parent / "appendices").mkdir()
+    primer = for_reader(CHAPTERS.parent / "appendices/primer.ipynb")
+    nbformat.write(primer, lab.folder.parent / "appendices/primer.ipynb")
+    run_for_reader(chapters[0])
+    definition = page.locator("blockquote", has_text="Definition 1.1")
+    expect(definition.locator("mjx-container")).to_be_visible()
+    expect(page.locator("mjx-merror")).to_have_count(0)
+    move_a_slider(page)
+    open_a_solution(page)
+    follow_links(page)
+
+
+def test_jupyterlab_closes_every_solution_of_every_chapter(page, run_code, chapters, for_reader):
+    """By its own parser, but with no formula typeset, which would take long."""
+    run_code("pass")
+    for chapter in chapters:
+        texts = [cell.source for cell in for_reader(chapter).cells if "<details>" in cell.source]
+        shown = page.evaluate(SHOWN_OF_MARKDOWN, texts)
+        exercises = range(1, chapter.read_text("utf-8").count("{exercise}") + 1)
+        assert shown == [f"Solution to Exercise {int(chapter.name[:2])}.{n}" for n in exercises]
 
 
 def test_the_layout_editor_follows_pointer_and_keyboard(page, run_code):
@@ -108,8 +158,8 @@ def test_the_layout_editor_follows_pointer_and_keyboard(page, run_code):
     expect(mics.last).to_have_accessible_name("microphone 2 at 2.20, 1.00 metres")
 
 
-def test_dragging_a_microphone_in_the_playground_changes_the_scores(page, run_in_lab):
-    run_in_lab(PLAYGROUND)
+def test_dragging_a_microphone_in_the_playground_changes_the_scores(page, run_for_reader):
+    run_for_reader(PLAYGROUND)
     view, code = page.locator(".explorer-view"), page.locator(".playground-code")
     first_sir = view.locator("tbody tr").first.locator("td").nth(2)
     expect(view.locator("audio")).to_have_count(4)

@@ -14,7 +14,7 @@ from bs4 import BeautifulSoup
 ROOT = Path(__file__).parents[2]
 KERNEL = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
 ADDRESS = "https://github.com/owner/name"
-LAUNCH = "https://mybinder.org/v2/gh/owner/name/main?urlpath=lab/tree/book/index.ipynb"
+LAUNCH = "https://mybinder.org/v2/gh/owner/name/main?urlpath=lab/tree/notebooks/index.ipynb"
 
 # Runs the warming script, then lists the types of each kernel's first array.
 LIST_COMPILED = """

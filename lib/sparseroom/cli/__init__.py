@@ -14,13 +14,14 @@ from sparseroom.cli.demo import demo
 from sparseroom.cli.devices import devices
 from sparseroom.cli.grade import grade
 from sparseroom.cli.labs import labs
+from sparseroom.cli.notebooks import notebooks
 from sparseroom.cli.reproduce import reproduce
 from sparseroom.cli.separate import separate
 from sparseroom.errors import InputError
 
 
 @click.group(
-    commands=[separate, devices, demo, reproduce, labs, grade],
+    commands=[separate, devices, demo, reproduce, notebooks, labs, grade],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="sparseroom")

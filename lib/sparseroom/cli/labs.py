@@ -16,7 +16,7 @@ def course_extra() -> Iterator[None]:
         yield
     except ModuleNotFoundError as error:
         raise InputError(
-            f"the labs need {error.name}; install the course's extra, 'sparseroom[course]'"
+            f"the course needs {error.name}; in a clone, install it with: pip install '.[course]'"
         ) from None
 
 

@@ -26,8 +26,8 @@ def upload_form() -> Html | ipywidgets.Widget:
     """The form in a running notebook, and a sentence on the static site."""
     if is_static():
         return Html(
-            "<p><em>The upload form needs a running kernel: open this chapter in JupyterLab or "
-            "Binder and run its cells, and the form appears here.</em></p>"
+            "<p><em>The upload form needs a running kernel: open this chapter in JupyterLab "
+            "and run its cells, and the form appears here.</em></p>"
         )
     return UploadForm()
 
