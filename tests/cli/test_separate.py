@@ -210,7 +210,8 @@ def test_the_installed_demo_separates_its_own_recording(tmp_path):
     subprocess.run(command, cwd=tmp_path, check=True)
     assert len(list(tmp_path.glob("sparseroom-demo/separated/talker_*.wav"))) == 5
     meeting = tmp_path / "sparseroom-demo/meeting"
-    assert len((meeting / "CREDITS.txt").read_text("utf-8").splitlines()) == 3
+    assert (meeting / "CREDITS.txt").read_text("utf-8").count(". Licence: ") == 3
+    assert "Redistributions in binary" in (meeting.parent / "CREDITS.txt").read_text("utf-8")
     assert len(list(meeting.glob("separated/talker_*.wav"))) == 3
     again = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert again.returncode == 2 and "--overwrite" in again.stderr

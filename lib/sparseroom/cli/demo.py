@@ -49,7 +49,7 @@ def _save(scene: Scene, voices: Sequence[str], folder: Path) -> None:
     audio = 0.9 * scene.audio.T / abs(scene.audio).max()
     soundfile.write(folder / RECORDING, audio, scene.fs, "PCM_24")
     scene.setup.save(folder / SETUP)
-    (folder / CREDITS).write_text("".join(f"{speech.credit(name)}\n" for name in voices), "utf-8")
+    (folder / CREDITS).write_text(speech.attribution(voices), "utf-8")
 
 
 def _separate(folder: Path, overwrite: bool) -> None:

@@ -4,6 +4,7 @@ The recordings keep their own licences, and some are share-alike: see :func:`cre
 """
 
 import json
+import re
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from pathlib import Path
@@ -19,6 +20,7 @@ TAIL = 0.2  # seconds of silence that end an excerpt, in which a room's echoes d
 FADE = 0.01  # seconds at each end of the speech, so that a cut makes no click
 
 _FOLDER = Path(__file__).parent
+_CREATIVE_COMMONS = re.compile(r"CC-([A-Z-]+)-(\d\.\d)")
 
 
 @cache
@@ -34,8 +36,23 @@ def load(name: str) -> np.ndarray:
 
 def credit(name: str) -> str:
     """One line that says whose recording this is, its licence, its source and what was changed."""
-    entry = json.loads((_FOLDER / "manifest.json").read_text("utf-8"))[_file(name).name]
-    return "{credit}. Licence: {licence}. From {package}; {changes}.".format_map(entry)
+    entry = _entry(name)
+    line = "{credit}. Licence: {licence}. From {package}; {changes}.".format_map(entry)
+    if terms := _CREATIVE_COMMONS.match(entry["licence"]):
+        line += f" https://creativecommons.org/licenses/{terms[1].lower()}/{terms[2]}/"
+    return line
+
+
+def attribution(names: Sequence[str]) -> str:
+    """The text to keep with a sound made from these talkers: credits, and the notices required."""
+    entries = [_entry(name) for name in names]
+    text = "".join(f"{credit(name)}\n" for name in names)
+    text += "\nThis sound is an adaptation: the recordings were changed further to make it.\n"
+    if any("-SA-" in entry["licence"] for entry in entries):
+        text += "It is offered under CC BY-SA 3.0, and adaptations of it must be shared alike.\n"
+    for file in sorted({entry["licence_file"] for entry in entries if _needs_notice(entry)}):
+        text += f"\n==== {Path(file).name} ====\n\n{(_FOLDER / file).read_text('utf-8')}"
+    return text
 
 
 def talkers(
@@ -72,6 +89,15 @@ def draw(count: int, seconds: float, rng: np.random.Generator) -> np.ndarray:
     if not 0 <= count <= len(names()):
         raise InputError(f"cannot draw {count} different talkers; ask for up to {len(names())}")
     return talkers(rng.choice(names(), count, replace=False).tolist(), seconds, rng=rng)
+
+
+def _entry(name: str) -> dict:
+    return json.loads((_FOLDER / "manifest.json").read_text("utf-8"))[_file(name).name]
+
+
+def _needs_notice(entry: dict) -> bool:
+    """Creative Commons asks only for the licence's address. BSD and MIT ask for their text."""
+    return not _CREATIVE_COMMONS.match(entry["licence"])
 
 
 def _file(name: str) -> Path:
