@@ -21,14 +21,25 @@ jobs:
     container: python:3.14-bookworm # Debian packages Chromium; Ubuntu has it only as a snap
     timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
       - name: Lint, build the book and test
         run: .ci/run
-      - uses: actions/upload-pages-artifact@v4
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: _build/html
+
+  lowest:
+    runs-on: ubuntu-24.04
+    container: python:3.14-bookworm
+    timeout-minutes: 20
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
+      - name: Test the oldest releases that the library allows
+        run: make lowest
 
   publish:
     if: github.ref == 'refs/heads/main'
@@ -42,4 +53,4 @@ jobs:
       url: ${{ steps.deployment.outputs.page_url }}
     steps:
       - id: deployment
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

@@ -44,7 +44,7 @@ def players(
         raise InputError(f"{len(talkers)} talkers for {len(sounds)} signals; give one for each")
     if not sounds:
         return Html("")
-    peak = max(peak, *(abs(sound).max() for sound in sounds.values())) or 1.0
+    peak = max(peak, *(float(abs(sound).max()) for sound in sounds.values())) or 1.0
     gain = HEADROOM / peak
 
     def lane(label: str, talker: int | None) -> Lane:
