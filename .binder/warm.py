@@ -6,6 +6,7 @@ from sparseroom import separate
 from sparseroom.acoustics import Room, dictionary
 from sparseroom.display import plot_room, show
 from sparseroom.experiments.conversations import conversation
+from sparseroom.separation import wideband
 from sparseroom.solvers import SOLVERS, Bins, Frames, bsbl
 from sparseroom.solvers.odl import OnlineDictionary, sparse_code
 from sparseroom.spatial import covariances, likelihood_ratio
@@ -27,6 +28,8 @@ for channels in (4, 50):  # a large array needs double precision
     likelihood_ratio(atoms[1] / 100, channels)
 OnlineDictionary(*observed.shape[:2]).learn(observed)
 sparse_code(atoms[1], observed[1, :, 0], lam=0.1)
+
+wideband(rng.standard_normal((2, 800)), rng.standard_normal((2, 2, 16)), rounds=1, updates=0)
 
 meeting = conversation(2, 6, rng)
 separate(meeting.audio, meeting.fs, meeting.setup)

@@ -48,6 +48,17 @@ def packed_outer(vectors: np.ndarray) -> np.ndarray:
 
 
 @kernel
+def add_product(target: np.ndarray, packed: np.ndarray, vectors: np.ndarray) -> None:
+    """target ← target + Q v, for complex vectors ``(rows, problems)``."""
+    half = np.float32(0.5)
+    for i in range(len(vectors)):
+        for j in range(len(vectors)):
+            row, v, own, mirror = target[i], vectors[j], packed[i, j], packed[j, i]
+            for n in range(len(v)):
+                row[n] += complex(half * (own[n] + mirror[n]), half * (own[n] - mirror[n])) * v[n]
+
+
+@kernel
 def _subtract_dot(target: np.ndarray, u: np.ndarray, v: np.ndarray, scale: np.ndarray) -> None:
     """target ← scale·(target - uᴴv), for split vectors ``(length, 2, problems)``."""
     for k in range(len(u)):

@@ -31,6 +31,7 @@ print({
 """
 INNER = {"_subtract_dot", "inner", "set_atom", "update_atom", "_split"}  # cached in callers
 ONE_PRECISION = {
+    "add_product",
     "echogram",
     "descend",
     "learn",

@@ -34,7 +34,7 @@ def test_conjugate_gradients_reach_the_solution_of_the_dense_equations():
     psi = np.array([frame.forward(e.reshape(3, 12)).ravel() for e in np.eye(36, dtype=complex)]).T
     dense = np.einsum("ijf,fg->ifjg", gram, np.eye(12)).reshape(36, 36)
     dense += psi.conj().T @ (psi / gamma.reshape(-1, 1))
-    found = descend(gram, target, gamma, np.zeros_like(target), frame, steps=36)
+    found = descend(gram.real + gram.imag, target, gamma, np.zeros_like(target), frame, steps=36)
     assert np.allclose(found.ravel(), np.linalg.solve(dense, target.ravel()), atol=1e-6)
 
 

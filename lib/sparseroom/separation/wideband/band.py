@@ -5,7 +5,8 @@ from collections.abc import Iterable
 import numpy as np
 from scipy.sparse.linalg import LinearOperator, cg
 
-from sparseroom.hermitian import Cholesky
+from sparseroom.hermitian import Cholesky, outer
+from sparseroom.kernels import add_product
 from sparseroom.separation.wideband.slices import OVERLAP, Slices
 
 SMOOTHING = 0.06
@@ -20,9 +21,9 @@ def refine_band(
     so σ² is 1.
     """
     adjoint = H.conj()  # (talkers, mics, frequencies)
-    gram = np.stack([np.sum(row * H, axis=1) for row in adjoint])  # HᴴH
+    gram = outer(adjoint)  # HᴴH, packed
     target = np.sum(adjoint * x, axis=1)  # Hᴴx
-    gain = frame.by_bin(np.diagonal(gram).T.real).mean(axis=-1) + 1e-20
+    gain = frame.by_bin(np.diagonal(gram).T).mean(axis=-1) + 1e-20
     input_noise = np.pad(1 / gain, [(0, 0), (1, 1)], "edge")[..., None]
     for floor in floors:
         gamma = variances(frame.forward(s), input_noise, floor)
@@ -53,15 +54,19 @@ def descend(
     frame: Slices,
     steps: int,
 ) -> np.ndarray:
-    """Conjugate gradients on (HᴴH + Ψᴴ γ⁻¹ Ψ) s = Hᴴx, for s in the long FFT."""
-    precision = (1 / gamma).astype(start.dtype)
+    """Conjugate gradients on (HᴴH + Ψᴴ γ⁻¹ Ψ) s = Hᴴx, with HᴴH packed as ``gram``."""
+    precision = 1 / gamma
 
     def normal_equations(flat: np.ndarray) -> np.ndarray:
         s = flat.reshape(start.shape)
-        return (np.sum(gram * s, axis=1) + frame.inverse(precision * frame.forward(s))).ravel()
+        coefficients = frame.forward(s)
+        coefficients *= precision
+        total = frame.inverse(coefficients)
+        add_product(total, gram, s)
+        return total.ravel()
 
     # If γ did not vary in time, each frequency would be one small system: the preconditioner.
-    steady = gram.real + gram.imag
+    steady = gram.copy()
     steady[np.diag_indices(len(gram))] += np.repeat(1 / gamma.mean(axis=2)[:, 1:-1], frame.hop, 1)
     factors = Cholesky.of(steady, 1e-12)
 

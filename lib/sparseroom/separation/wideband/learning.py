@@ -15,10 +15,10 @@ from sparseroom.separation.wideband.misfit import Band
 from sparseroom.separation.wideband.slices import Slices
 
 DOUBT, EASING = 0.03, 0.8  # the error allowed for while learning, and its factor at each update
-STEPS = 8  # of conjugate gradients, for each update
+STEPS = 7  # of conjugate gradients, for each update
 RELAXATION = 1.3  # the voices absorb part of the error, so a least-squares step falls short
 SIGNIFICANT = 3.5  # times the noise's median power, which it triples at short delays
-SETTLED = 3e-5  # of H's power: a smaller change ends the learning
+SETTLED = 2e-4  # a smaller change in H's power, weighted by each bin's level, ends the learning
 UNLEARNED = 0.1  # the error that remains, as a share of the correction's power
 DELAYS_PER_BIN = 16  # a correction reaches 384 ms each way
 SLICES = 4  # in each band, so the cells are wide in the treble, and their delays fine
@@ -35,7 +35,7 @@ def learn(
         step = RELAXATION * cells.forward(least_squares_step(band, H, s, *white))
         correction = denoise(correction + step, step)
         before, H = H, prior + cells.inverse(correction)
-        if relative_power(H - before, prior, band.frame).mean() < SETTLED:
+        if np.mean(relative_power(H - before, prior, band.frame) * np.sqrt(band.power)) < SETTLED:
             break
     return H, s, UNLEARNED * relative_power(H - prior, prior, band.frame)
 

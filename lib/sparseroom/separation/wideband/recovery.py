@@ -63,7 +63,7 @@ def narrowband(audio: np.ndarray, responses: np.ndarray) -> np.ndarray:
 
 
 def wideband(
-    audio: np.ndarray, responses: np.ndarray, *, rounds: int = 5, updates: int = 6
+    audio: np.ndarray, responses: np.ndarray, *, rounds: int = 4, updates: int = 6
 ) -> np.ndarray:
     """Wide-band recovery: minimise ``‖x - Hs‖² / σ² + Σ |Ψs|² / γ``, refitting γ in rounds.
 
@@ -94,7 +94,7 @@ def wideband(
         x, H, s = (whole[..., start * hop : stop * hop] for whole in (observed, transfer, first))
         band = Band(x, floor[start:stop], Slices(hop))
         H, s, error = learn(band, H, s, updates)
-        floors = [max(0.02 / 2.5**done, 0.002) for done in range(rounds)]
+        floors = [max(0.01 / 2.5**done, 0.002) for done in range(rounds)]
         voices = refine_band(*band.whitened(H, error), s, band.frame, floors, steps)
         return voices[:, (low - start) * hop : (high - start) * hop]
 

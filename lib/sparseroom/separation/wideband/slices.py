@@ -46,8 +46,10 @@ class Slices:
         talkers, bins = len(points), points.shape[1] - OVERLAP + 1
         slices = fft.fft(points, norm="ortho").reshape(talkers, -1, OVERLAP, self.hop)
         slices *= self.window
-        parts = (slices[:, OVERLAP - 1 - part :, part][:, :bins] for part in range(OVERLAP))
-        return sum(parts, next(parts)).reshape(talkers, -1)
+        hops = np.zeros((talkers, bins, self.hop), points.dtype)
+        for part in range(OVERLAP):
+            hops += slices[:, OVERLAP - 1 - part :, part][:, :bins]
+        return hops.reshape(talkers, -1)
 
     def by_bin(self, values: np.ndarray) -> np.ndarray:
         """From ``(..., bins · hop)`` to ``(..., bins, hop)``."""
