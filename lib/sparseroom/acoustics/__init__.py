@@ -6,7 +6,13 @@ from sparseroom.acoustics.images import image_sources
 from sparseroom.acoustics.measured import measured_dictionary
 from sparseroom.acoustics.model import RoomModel
 from sparseroom.acoustics.room import Room
-from sparseroom.acoustics.simulate import add_noise, convolve, impulse_responses, record
+from sparseroom.acoustics.simulate import (
+    add_noise,
+    add_scatter,
+    convolve,
+    impulse_responses,
+    record,
+)
 from sparseroom.acoustics.sweep import Sweep
 from sparseroom.acoustics.transfer import dictionary, transfer_functions
 
@@ -15,6 +21,7 @@ __all__ = [
     "RoomModel",
     "Sweep",
     "add_noise",
+    "add_scatter",
     "arrays",
     "band_means",
     "bark_edges",

@@ -11,12 +11,12 @@ from sparseroom.acoustics import (
     Room,
     RoomModel,
     add_noise,
+    add_scatter,
     arrays,
     convolve,
     impulse_responses,
     record,
 )
-from sparseroom.acoustics.simulate import add_scatter
 from sparseroom.errors import InputError
 from sparseroom.geometry import distances
 from sparseroom.setup import Setup

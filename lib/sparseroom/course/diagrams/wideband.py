@@ -3,7 +3,17 @@
 import numpy as np
 from matplotlib.figure import Figure
 
-from sparseroom.course.diagrams.drawing import GREY, arrow, box, canvas, join, label, panels, tint
+from sparseroom.course.diagrams.drawing import (
+    GREY,
+    arrow,
+    box,
+    canvas,
+    chain,
+    join,
+    label,
+    panels,
+    tint,
+)
 from sparseroom.display.style import COLOURS, INK
 
 
@@ -67,4 +77,21 @@ def zigzag() -> Figure:
     axes[0].set_xlim(-3.5, 0.5)
     legend = axes[0].get_legend_handles_labels()
     figure.legend(*legend, loc="outside lower center", ncols=3, fontsize=11)
+    return figure
+
+
+def learning() -> Figure:
+    """The voices and the responses are refitted in turn, starting from the image model."""
+    figure, ax = canvas(6.8, 2.6)
+    size = (1.7, 0.75)
+    model = box(ax, (0.85, 2.05), "image model\n$H_0$", (1.4, 0.75), GREY)
+    loop = [
+        box(ax, (3.0, 2.05), "responses\n$H = H_0 + \\Delta H$", size, COLOURS[6]),
+        box(ax, (5.7, 2.05), "voices $s$,\nwith a large $\\sigma^2$", size, COLOURS[4]),
+        box(ax, (5.7, 0.55), "misfit\n$x - Hs$", size, GREY),
+        box(ax, (3.0, 0.55), "correction $\\Delta H$,\nshrunk", size, COLOURS[6]),
+    ]
+    chain(ax, [model, *loop, loop[0]])
+    label(ax, (4.35, 2.27), "solve")
+    label(ax, (4.35, 1.12), "correlate\nwith $s$")
     return figure
