@@ -21,9 +21,13 @@ from sparseroom.separation.policy import choose_talkers
 from sparseroom.separation.wideband.recovery import WidebandSeparator
 from sparseroom.setup import Setup
 
+# Of what the direct sound leaves unexplained. If the echoes explain less, and microphones are to
+# spare, filters that know no room do better; tuned on simulated furniture and measured rooms.
+LEAST_EXPLAINED = 0.25
+
 
 def plan_in_room(audio: np.ndarray, setup: Setup, talkers: int | None) -> Plan | None:
-    """The plan that starts from the image model, or None if no talker's echoes bear it out."""
+    """The plan that starts from the image model, or None if the echoes do not bear it out."""
     height, cell = setup.search.height, setup.search.cell
     stated = RoomModel(setup.shoebox(), setup.mics)
     cells = stated.room.cells(cell, height) if cell and height else None
@@ -38,6 +42,9 @@ def plan_in_room(audio: np.ndarray, setup: Setup, talkers: int | None) -> Plan |
         if swapped and _fit_of(heard, swapped) > _fit_of(heard, located):
             located, told = swapped, [notes.swapped(setup.recorded_channels[[pair]], mended=True)]
     model, positions, _ = located.calibration
+    fit, direct = (room_fit(heard, model, positions, order) for order in (None, 0))
+    if fit - direct < LEAST_EXPLAINED * (1 - direct) and len(positions) < len(model.mics):
+        return None
     centre = model.mics.mean(axis=0)
 
     def inverted(tracks: list[Track]) -> tuple[Separator, np.ndarray]:
@@ -77,11 +84,13 @@ def described(calibration: Calibration, setup: Setup) -> dict[str, Any]:
     return details | {"channels": (setup.recorded_channels[: len(model.mics)] + 1).tolist()}
 
 
-def room_fit(heard: Observations, model: RoomModel, positions: np.ndarray) -> float:
+def room_fit(
+    heard: Observations, model: RoomModel, positions: np.ndarray, order: int | None = None
+) -> float:
     """:func:`~sparseroom.separation.trust.fit`, for the loudest points and the talkers' echoes."""
     band = thinned(heard, trust.HIGHEST)
     loudest = band.vectors[..., : -(-band.vectors.shape[-1] // 4)]
-    return trust.fit(loudest, band.atoms(model, positions).mT)
+    return trust.fit(loudest, band.atoms(model, positions, order).mT)
 
 
 def mirror_planes(model: RoomModel, height: float | None) -> list[Note]:

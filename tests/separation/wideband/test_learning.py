@@ -23,7 +23,7 @@ def test_learning_mends_inexact_responses_and_leaves_exact_ones_alone(scatter, l
     audio = add_noise(convolve(add_scatter(bare, scatter, 0.2, speech.FS, rng), scene.dry), 30, rng)
     before, after = (
         score(scene.dry, wideband(audio / audio.std(), bare, updates=n), speech.FS).sir.mean()
-        for n in (0, 6)
+        for n in (0, 10)
     )
     assert after > before + least_gain
 

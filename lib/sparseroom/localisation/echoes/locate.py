@@ -22,6 +22,8 @@ from sparseroom.localisation.echoes.search import (
 
 CRITICAL_VALUE = 6.5  # standard errors; the best of thousands of wrong places reaches about 5
 MOVED = 0.008  # metres; if calibration moves nothing further, a second search would find no more
+GUESSES = 3  # unconfirmed talkers to calibrate with; one who is not there does little harm
+NOBODY = np.zeros((0, 3))
 
 
 class Located(NamedTuple):
@@ -58,17 +60,21 @@ def locate(
     observed = Observations.of(audio)
     if len(observed.below(400).bins) < 16:  # the search starts in the bass
         return None
-    search = Search(observed, stated, height, cells, talkers or MOST_TALKERS)
-    first, confirmed = search.one_more(stated, np.zeros((0, 3)))
-    if not confirmed:
-        return None
     # A short window would fade late echoes, just as absorption does.
     long = Observations.of(audio, size=8192, frames=24)
+    search = Search(observed, stated, height, cells, talkers or MOST_TALKERS)
+    first, confirmed = search.one_more(stated, NOBODY)
+    if not confirmed:  # the setup may be too rough for the test, yet near enough for the bass
+        rough = calibrate(long, stated, stated, search.guesses(), BANDS[:3]).model
+        search = replace(search, rough=rough)
+        first, confirmed = search.one_more(rough, NOBODY)
+    if not confirmed:
+        return None
     # One talker is enough to show a wrong gain or absorption, and the walls roughly.
     model, found, _ = calibrate(long, stated, first.model, first.position[None], BANDS[:3])
     found, added = search.extend(model, found)
     fitted = calibrate(long, stated, model, found)
-    if largest_move(stated, fitted.model) > MOVED or len(found) < (talkers or 0):
+    if largest_move(search.rough, fitted.model) > MOVED or len(found) < (talkers or 0):
         search = replace(search, rough=fitted.model)
         found, more = search.extend(fitted.model, fitted.positions, talkers or 0)
         if more:
@@ -96,6 +102,13 @@ class Search:
     def lattice(self) -> Lattice:
         """The coarse grid."""
         return Lattice.over(self.observed, self.rough, self.height)
+
+    def guesses(self) -> np.ndarray:
+        """The likeliest places by the bass alone, with no test."""
+        found = NOBODY
+        for _ in range(GUESSES):
+            found = np.vstack([found, self.lattice.peaks(self.rough, found)[0]])
+        return found
 
     def extend(
         self, model: RoomModel, found: np.ndarray, least: int = 0

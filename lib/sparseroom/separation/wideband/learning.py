@@ -14,12 +14,14 @@ from sparseroom.separation.wideband.band import refine_band
 from sparseroom.separation.wideband.misfit import Band
 from sparseroom.separation.wideband.slices import Slices
 
-DOUBT, EASING = 0.03, 0.8  # the error allowed for while learning, and its factor at each update
+# The error allowed for while learning is DOUBT, and SUSPICION times what has been learned.
+DOUBT, SUSPICION = 0.03, 6.0
+EASING = 0.8  # its factor at each update
 STEPS = 7  # of conjugate gradients, for each update
 RELAXATION = 1.3  # the voices absorb part of the error, so a least-squares step falls short
 SIGNIFICANT = 3.5  # times the noise's median power, which it triples at short delays
 SETTLED = 2e-4  # a smaller change in H's power, weighted by each bin's level, ends the learning
-UNLEARNED = 0.1  # the error that remains, as a share of the correction's power
+UNLEARNED = 0.15  # the error that remains, as a share of the correction's power
 DELAYS_PER_BIN = 16  # a correction reaches 384 ms each way
 SLICES = 4  # in each band, so the cells are wide in the treble, and their delays fine
 
@@ -29,15 +31,17 @@ def learn(
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """H, the voices, and the share of each bin's power that H still gets wrong."""
     H, cells, correction = prior, Cells(prior.shape, band.frame.hop), np.zeros((), prior.dtype)
+    learned = np.zeros_like(band.power)
     for done in range(updates):
-        white = band.whitened(H, DOUBT * EASING**done)
+        white = band.whitened(H, (DOUBT + SUSPICION * learned) * EASING**done)
         s = refine_band(*white, s, band.frame, [0.005] if done else [0.02, 0.008], STEPS)
         step = RELAXATION * cells.forward(least_squares_step(band, H, s, *white))
         correction = denoise(correction + step, step)
         before, H = H, prior + cells.inverse(correction)
+        learned = relative_power(H - prior, prior, band.frame)
         if np.mean(relative_power(H - before, prior, band.frame) * np.sqrt(band.power)) < SETTLED:
             break
-    return H, s, UNLEARNED * relative_power(H - prior, prior, band.frame)
+    return H, s, UNLEARNED * learned
 
 
 def least_squares_step(
