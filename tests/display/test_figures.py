@@ -1,5 +1,7 @@
 import subprocess
 import sys
+from base64 import b64decode
+from io import BytesIO
 
 import matplotlib
 import numpy as np
@@ -61,6 +63,18 @@ def test_show_gives_alt_text_closes_the_figure_and_leaves_the_style_alone():
     assert matplotlib.rcParams["font.size"] == before
     with pytest.raises(InputError, match="alt text"):
         show(figure, " ")
+
+
+@pytest.mark.parametrize(("left", "wider"), [(0.3, False), (0.1, True)])
+def test_show_widens_a_figure_only_if_its_edge_would_cut_a_label(left, wider):
+    margins = {"left": left, "bottom": 0.2}
+    figure, ax = pyplot.subplots(figsize=(4, 2), layout="none", gridspec_kw=margins)
+    ax.set_ylabel("level (dB)")
+    image = BeautifulSoup(show(figure, "Empty axes.").text, "html.parser").img
+    pixels = pyplot.imread(BytesIO(b64decode(image["src"].partition(",")[2])), "webp")
+    assert pixels[:, 0].min() > 240
+    assert (int(image["width"]) > 4 * 96) == wider
+    assert int(image["height"]) == 2 * 96
 
 
 def test_display_needs_no_jupyter():

@@ -4,8 +4,11 @@ from html import escape
 from io import BytesIO
 
 import matplotlib
+import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.image import imread, imsave
+from matplotlib.transforms import Bbox
 
 from sparseroom.display.markup import Html, captioned, data_uri
 from sparseroom.display.style import STYLE
@@ -13,6 +16,7 @@ from sparseroom.errors import InputError
 
 DOTS_PER_INCH = 130
 SCREEN_PIXELS_PER_INCH = 96
+CLEARANCE = 0.04  # inches between a label that stuck out and the new edge
 
 
 @matplotlib.rc_context(STYLE)
@@ -31,15 +35,31 @@ def show(figure: Figure, alt: str, *, caption: str = "", label: str = "") -> Htm
         from matplotlib import pyplot  # slow to load, and only its own figures need closing
 
         pyplot.close(figure)
-    image, own_dpi = BytesIO(), figure.dpi
-    figure.set_dpi(DOTS_PER_INCH)
-    # Straight to the canvas, since savefig would draw the figure twice.
-    FigureCanvasAgg(figure).print_webp(image, pil_kwargs={"quality": 82, "method": 2})
-    figure.set_dpi(own_dpi)
-    width, height = figure.get_size_inches() * SCREEN_PIXELS_PER_INCH
+    pixels = _drawn(figure)
+    image = BytesIO()
+    imsave(image, pixels, format="webp", pil_kwargs={"quality": 82, "method": 2})
+    height, width = np.array(pixels.shape[:2]) * SCREEN_PIXELS_PER_INCH / DOTS_PER_INCH
     image_tag = (
         f'<img class="picture" alt="{escape(alt)}" width="{width:.0f}" height="{height:.0f}" '
         'style="display:block;max-width:100%;height:auto;margin:0.4em auto" '
         f'src="{data_uri(image.getvalue(), "image/webp")}">'
     )
     return captioned(image_tag, caption, label)
+
+
+def _drawn(figure: Figure) -> np.ndarray:
+    """The figure's pixels, ``(rows, columns, 4)``, widened if its edge would cut a label."""
+    own_dpi = figure.dpi
+    figure.set_dpi(DOTS_PER_INCH)
+    canvas = FigureCanvasAgg(figure)
+    canvas.draw()  # straight to the canvas, since savefig would draw the figure twice
+    pixels = np.asarray(canvas.buffer_rgba())
+    # Measuring every label is slow, so first look for ink on the edge.
+    if np.ptp(np.vstack([*pixels[[0, -1]], pixels[:, 0], pixels[:, -1]]), axis=0).any():
+        whole = Bbox.union([figure.bbox_inches, figure.get_tightbbox().padded(CLEARANCE)])
+        file = BytesIO()
+        figure.savefig(file, format="png", dpi=DOTS_PER_INCH, bbox_inches=whole)
+        file.seek(0)
+        pixels = imread(file)
+    figure.set_dpi(own_dpi)
+    return pixels
