@@ -31,7 +31,7 @@ def curve(slider: Slider, points: Mapping[float, Scores], present: float, span: 
     """
     warp = np.log if slider.log else np.asarray
     ends = warp([min(slider.values), max(slider.values)])
-    levels = MaxNLocator(4, steps=[1, 2, 5, 10]).tick_values(*_range_of(span))
+    levels = MaxNLocator(6, steps=[1, 2, 5, 10]).tick_values(*_range_of(span))
 
     def across(value: float) -> float:
         return float(np.interp(warp(value), ends, [LEFT + INSET, RIGHT]))
