@@ -65,7 +65,7 @@ def test_show_gives_alt_text_closes_the_figure_and_leaves_the_style_alone():
         show(figure, " ")
 
 
-@pytest.mark.parametrize(("left", "wider"), [(0.3, False), (0.1, True)])
+@pytest.mark.parametrize(("left", "wider"), [(0.3, False), (0.13, True), (0.1, True)])
 def test_show_widens_a_figure_only_if_its_edge_would_cut_a_label(left, wider):
     margins = {"left": left, "bottom": 0.2}
     figure, ax = pyplot.subplots(figsize=(4, 2), layout="none", gridspec_kw=margins)

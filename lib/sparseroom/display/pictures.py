@@ -54,8 +54,7 @@ def _drawn(figure: Figure) -> np.ndarray:
     canvas = FigureCanvasAgg(figure)
     canvas.draw()  # straight to the canvas, since savefig would draw the figure twice
     pixels = np.asarray(canvas.buffer_rgba())
-    # Measuring every label is slow, so first look for ink on the edge.
-    if np.ptp(np.vstack([*pixels[[0, -1]], pixels[:, 0], pixels[:, -1]]), axis=0).any():
+    if _seems_cut(figure, pixels):
         whole = Bbox.union([figure.bbox_inches, figure.get_tightbbox().padded(CLEARANCE)])
         file = BytesIO()
         figure.savefig(file, format="png", dpi=DOTS_PER_INCH, bbox_inches=whole)
@@ -63,3 +62,11 @@ def _drawn(figure: Figure) -> np.ndarray:
         pixels = imread(file)
     figure.set_dpi(own_dpi)
     return pixels
+
+
+def _seems_cut(figure: Figure, pixels: np.ndarray) -> bool:
+    """Whether ink meets the edge, or an axis's name lies beyond it. Measuring all would be slow."""
+    edge = np.vstack([*pixels[[0, -1]], pixels[:, 0], pixels[:, -1]])
+    names = [axis.label for ax in figure.axes for axis in (ax.xaxis, ax.yaxis)]
+    boxes = [name.get_window_extent() for name in names if name.get_text()]
+    return bool(np.ptp(edge, axis=0).any()) or not all(map(figure.bbox.overlaps, boxes))
