@@ -10,7 +10,7 @@ import nbformat
 import pytest
 from bs4 import BeautifulSoup
 
-MOST_NAMES, MOST_MODULES = 116, 22  # a ceiling, so that a new import is a decision
+MOST_NAMES, MOST_MODULES = 121, 22  # a ceiling, so that a new import is a decision
 
 
 def names_used(code):

@@ -49,7 +49,7 @@ def measured_room(*, damped: bool = False) -> Measurement:
 
     Args:
         damped: The same loudspeakers and microphones, in the same places and order, with the wall
-            panels set to absorb more. The RT60 is then about 0.17 s.
+            panels set to absorb more. The RT60 is then about 0.16 s.
     """
     with np.load(_FOLDER / ("room_damped.npz" if damped else "room.npz")) as data:
         setup = Setup(array={"positions": data["mics"].tolist()}, speed_of_sound=float(data["c"]))
