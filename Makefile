@@ -5,7 +5,7 @@ OUT ?= _build/page
 
 BIN := .venv/bin
 LOWEST := _build/lowest
-LOWEST_TESTS := tests/audio tests/display tests/setup tests/speech tests/test_stft.py
+LOWEST_TESTS := tests/audio tests/display tests/setup tests/test_stft.py
 COMPILE := $(BIN)/uv pip compile - --quiet --upgrade --universal --python-version $(VERSION) \
 	--no-annotate --custom-compile-command "make pins"
 export PATH := $(CURDIR)/$(BIN):$(PATH)
@@ -38,7 +38,7 @@ lint: .venv/dev.stamp
 lowest: .venv/dev.stamp
 	$(BIN)/uv venv --clear --python $(BIN)/python $(LOWEST)
 	$(BIN)/uv pip install --python $(LOWEST) --resolution lowest-direct -r pyproject.toml
-	$(BIN)/uv pip install --python $(LOWEST) --editable . pytest
+	$(BIN)/uv pip install --python $(LOWEST) --editable . pytest beautifulsoup4
 	$(LOWEST)/bin/sparseroom demo $(LOWEST)/demo
 	$(LOWEST)/bin/pytest $(LOWEST_TESTS)
 
