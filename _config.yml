@@ -55,7 +55,7 @@ sphinx:
     bibtex_default_style: plain
     exercise_style: solution_follow_exercise # a title with no link, so a click on it unfolds
     html_static_path: [book/_static]
-    html_css_files: [look.css, book.css]
+    html_css_files: [look.css, book.css, front.css]
     html_js_files: [enlarge.js, explorer.js, scrollers.js, skip.js]
     html_theme_options:
       logo: { text: Sparse recovery in rooms }

@@ -139,25 +139,33 @@ def test_without_scripts_each_sound_has_a_plain_player(browser, site):
     with browser.new_context(java_script_enabled=False) as context:
         page = context.new_page()
         page.goto((site / "book/index.html").as_uri())
-        assert page.locator("audio[controls]:visible").count() == 6
+        assert page.locator(".multitrack").first.locator("audio[controls]:visible").count() == 7
         assert not page.locator(".multitrack button").count()
 
 
-def test_the_front_page_plays_and_switches_through_file(page, site):
+def test_the_front_page_plays_the_mixture_and_a_talker_at_a_click_through_file(page, site):
     page.goto((site / "book/index.html").as_uri())
-    player = page.locator(".multitrack")
+    player = page.locator(".multitrack").first
+
+    def expect_to_hear(lane):
+        states = ["heard" if n == lane else "muted" for n in range(7)]
+        page.wait_for_function(
+            f"([player, states]) => ({STATES})([...player.querySelectorAll('audio')]).join()"
+            " == states",
+            arg=[player.element_handle(), states],
+        )
+
     press(player, "Loop")
     press(player, "Play")
-    wait_until(player, 0.2)
-    press(player, "Solo Talker 2")
-    states = ["muted", "muted", "heard", "muted", "muted", "muted"]
-    page.wait_for_function(
-        f"(states) => ({STATES})([...document.querySelectorAll('audio')]).join() == states",
-        arg=states,
-    )
+    expect_to_hear(0)
+    for lane in (2, 0):
+        player.locator('.mt-map [data-talker="1"]').click()
+        expect_to_hear(lane)
+    press(player, "Solo Talker 3")
+    expect_to_hear(3)
     page.keyboard.press("ArrowRight")  # which elsewhere turns the page
     press(player, "Pause")
-    assert player.locator("audio").evaluate_all(STATES) == ["paused"] * 6
+    assert player.locator("audio").evaluate_all(STATES) == ["paused"] * 7
     assert page.url.endswith("index.html") and not player.locator("audio:visible").count()
 
 
