@@ -3,6 +3,7 @@
 import numpy as np
 
 from sparseroom.arrays import OpenArray
+from sparseroom.spatial.covariance import TINY
 from sparseroom.localisation.places import far_places, fold, is_wide, neighbours
 from sparseroom.localisation.srp import lattice
 
@@ -25,7 +26,8 @@ def multilaterate(
         The place ``(3,)``, from the array's centre; and the RMS error of its paths, in metres.
     """
     delays, gains = np.split(heard, 2)
-    weights = abs(gains) / abs(gains).sum()
+    weights = abs(gains) + TINY
+    weights /= weights.sum()
 
     def errors(places: np.ndarray) -> np.ndarray:
         residuals = array.paths(places) - array.speed_of_sound * delays[:, None]
