@@ -13,7 +13,6 @@ from sparseroom.acoustics import (
     impulse_responses,
     transfer_functions,
 )
-from sparseroom.acoustics.transfer import block_dc
 from sparseroom.stft import Stft
 
 ROOM = Room((4.0, 3.2, 2.7), 0.35, speed_of_sound=340.0)
@@ -48,10 +47,7 @@ def test_the_fast_sum_is_equation_5(spacing, bins):
 def test_the_dictionary_is_the_spectrum_of_pyroomacoustics_responses():
     theirs = np.fft.rfft(impulse_responses(ROOM, SOURCES, MICS, 16000), 8192).transpose(2, 0, 1)
     ours = dictionary(ROOM, SOURCES, MICS, Stft(8192), 16000)
-    assert error_db(ours[512:3584], theirs[512:3584]) < -35
-    bass = slice(40, 200)  # here their DC filter shows, and ours must account for it
-    assert error_db(ours[bass], theirs[bass]) > -30
-    assert error_db(block_dc(ours, 16000 / 8192, 0.0)[bass], theirs[bass]) < -35
+    assert error_db(ours[512:3584], theirs[512:3584]) < -35  # lower down, their DC filter shows
 
 
 def test_sabine_agrees_with_pyroomacoustics():

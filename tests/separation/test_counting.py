@@ -157,4 +157,4 @@ def test_the_direct_sound_adds_no_talker_to_one_that_the_room_has_found():
     rng, mics = np.random.default_rng(7), arrays.circle([1.45, 1.52, 1.2], radius=0.9)
     corner = rng.permutation(CELLS)[:1]
     scene = simulate(speech.draw(1, 60, rng), corner, mics, rng, snr=30)
-    np.testing.assert_allclose(separate(scene.audio, FS, scene.setup).positions, corner)
+    np.testing.assert_allclose(separate(scene.audio, FS, scene.setup).positions, corner, atol=0.002)

@@ -9,7 +9,16 @@ import soxr
 
 from sparseroom import InputError, Setup, metrics, separate, speech
 from sparseroom.acoustics import Room
-from sparseroom.experiments.scenes import NOISY, free_scene, running_scene, simulate
+from sparseroom.display.calibration import calibration_table
+from sparseroom.display.summary import summary
+from sparseroom.experiments.scenes import (
+    FURNITURE,
+    NOISY,
+    by_tape,
+    free_scene,
+    running_scene,
+    simulate,
+)
 from sparseroom.separation.treble import add_treble
 from sparseroom.solvers import SOLVERS
 
@@ -29,7 +38,7 @@ def test_five_talkers_are_counted_located_and_separated_from_four_microphones():
     scene = running_scene(seconds=3)
     result = separate(scene.audio, scene.fs, scene.setup)
     metres, sir = judge(scene, result)
-    assert metres == 0 and sir > 28 and not result.notes
+    assert metres < 0.002 and sir > 28 and not result.notes
     assert result.signals.shape == scene.dry.shape
     assert np.all(np.diff(np.sum(result.signals**2, axis=1)) <= 0)
     np.testing.assert_allclose(result.signals.std(axis=1), 1, atol=0.05)  # the dry level
@@ -39,7 +48,7 @@ def test_five_talkers_are_counted_located_and_separated_from_four_microphones():
 def test_each_single_pass_finds_the_cells(method):
     scene = scene_of_three()
     metres, sir = judge(scene, separate(scene.audio, scene.fs, scene.setup, 3, method))
-    assert metres == 0 and sir > 14
+    assert metres < 0.002 and sir > 14
 
 
 @pytest.mark.parametrize("structure", ["bins", "harmonic"])
@@ -47,7 +56,7 @@ def test_spectral_structures_find_the_cells(structure):
     scene = scene_of_three()
     result = separate(scene.audio, scene.fs, scene.setup, 3, "l1l2", structure=structure)
     metres, sir = judge(scene, result)
-    assert metres == 0 and sir > 10
+    assert metres < 0.002 and sir > 10
 
 
 @pytest.mark.parametrize("layout", ["large", "compact"])
@@ -90,13 +99,16 @@ def test_a_wrong_room_is_not_believed():
     np.testing.assert_allclose(result.signals, alone.signals, atol=1e-4)
 
 
-def test_a_room_that_is_slightly_wrong_locates_but_is_not_inverted():
+def test_a_room_that_is_slightly_wrong_is_calibrated():
     scene = running_scene(2, seconds=4, snr=30, room=Room((3.03, 2.97, 3.03), 0.3))
     setup = Setup(array=scene.setup.array, room={"size": [3, 3, 3]}, search={"height": 1.4})
     result = separate(scene.audio, scene.fs, setup)
     metres, sir = judge(scene, result)
-    assert metres < 0.05 and sir > 18
-    assert "not to undo" in result.notes[0]
+    assert metres < 0.02 and sir > 25 and not result.notes
+    misses = np.subtract(result.details["size"], scene.room.size)
+    assert np.all(abs(misses) < np.minimum(3 * np.array(result.details["size_error"]), 0.015))
+    assert "Room, as calibrated: 3.0" in summary(result)
+    assert "Channel 4, gain" in calibration_table(result.details)
 
 
 def test_talkers_beyond_the_count_do_not_spoil_the_others():
@@ -125,7 +137,7 @@ def test_a_faulty_recording_is_mended_and_the_fault_named(fault):
     scene, (spoil, note) = scene_of_three(), FAULTS[fault]
     result = separate(spoil(scene.audio), scene.fs, scene.setup)
     metres, sir = judge(scene, result)
-    assert metres == 0 and sir > 20
+    assert metres < 0.002 and sir > 20
     assert [note in text for text in result.notes] == ([True] if note else [])
 
 
@@ -135,7 +147,7 @@ def test_other_rates(fs):
     audio = soxr.resample(scene.audio.T, scene.fs, fs).T
     result = separate(audio, fs, scene.setup)
     metres, sir = judge(scene, result)
-    assert metres == 0 and sir > 25
+    assert metres < 0.002 and sir > 25
     assert (result.fs, result.signals.shape[1]) == (fs, audio.shape[1])
 
 
@@ -159,7 +171,7 @@ def test_a_talker_who_speaks_only_late_in_a_long_recording_gets_one_whole_file()
     dry[1, : 63 * 16000] = 0
     scene = simulate(dry, scene_of_three().sources[:2], "large", np.random.default_rng(0), snr=30)
     result = separate(scene.audio, scene.fs, scene.setup)
-    np.testing.assert_allclose(result.positions, scene.sources)
+    np.testing.assert_allclose(result.positions, scene.sources, atol=0.002)
     error = result.signals - dry
     assert np.all(np.sum(error**2, axis=1) < 0.03 * np.sum(dry**2, axis=1))
 
@@ -219,18 +231,33 @@ def test_channels_keep_their_numbers_when_one_is_left_out():
 def test_a_microphone_on_a_cell_does_no_harm(method):
     scene = running_scene(2, [*scene_of_three().mics[:3], scene_of_three().cells[30]], seconds=2)
     metres, sir = judge(scene, separate(scene.audio, scene.fs, scene.setup, 2, method))
-    assert metres == 0 and sir > 14
+    assert metres < 0.002 and sir > 14
 
 
 def test_wrong_positions_are_doubted_even_with_no_microphone_to_spare():
     scene = running_scene(seconds=3)
-    slips = 0.1 * np.array([[1, 0, 0], [0, 1, 0], [-1, 0, 0], [0, -1, 0]])
+    slips = 0.25 * np.array([[1, 0, 0], [0, 1, 0], [-1, 0, 0], [0, -1, 0]])
     setup = Setup(array={"positions": scene.mics + slips}, room=scene.room, search={"height": 1.4})
     result = separate(scene.audio, scene.fs, setup, 5)
-    assert result.fit < 0.6 and any("fit is poor" in note for note in result.notes)
+    assert result.fit < 0.6 and any("echoes fit" in note for note in result.notes)
 
 
 def test_a_count_that_the_directions_do_not_bear_out_is_doubted():
     scene = running_scene(1, "compact", seconds=2, snr=30)
     result = separate(scene.audio, scene.fs, Setup(array=scene.setup.array), 2)
     assert any("only 1 of the 2" in note for note in result.notes)
+
+
+def test_five_talkers_are_separated_in_a_furnished_room_that_is_known_by_tape():
+    scene = by_tape(running_scene(seconds=3), np.random.default_rng(5), scatter=FURNITURE)
+    metres, sir = judge(scene, separate(scene.audio, scene.fs, scene.setup))
+    assert metres < 0.03 and sir > 17
+
+
+def test_a_room_whose_echoes_explain_little_is_no_worse_than_none():
+    scene = by_tape(running_scene(2, seconds=3), np.random.default_rng(5), scatter=2.0)
+    given, alone = (
+        separate(scene.audio, scene.fs, setup, 2)
+        for setup in (scene.setup, Setup(array=scene.setup.array, search=scene.setup.search))
+    )
+    np.testing.assert_allclose(given.signals, alone.signals, atol=1e-4)

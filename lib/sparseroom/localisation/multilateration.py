@@ -3,9 +3,9 @@
 import numpy as np
 
 from sparseroom.arrays import OpenArray
-from sparseroom.spatial.covariance import TINY
 from sparseroom.localisation.places import far_places, fold, is_wide, neighbours
 from sparseroom.localisation.srp import lattice
+from sparseroom.spatial.covariance import TINY
 
 STEPS = 0.16 / 2.0 ** np.arange(9)  # metres or radians
 MOST_MOVES = 30  # of each step

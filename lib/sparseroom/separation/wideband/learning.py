@@ -19,11 +19,11 @@ DOUBT, SUSPICION = 0.03, 6.0
 EASING = 0.8  # its factor at each update
 STEPS = 7  # of conjugate gradients, for each update
 RELAXATION = 1.3  # the voices absorb part of the error, so a least-squares step falls short
-SIGNIFICANT = 3.5  # times the noise's median power, which it triples at short delays
-SETTLED = 2e-4  # a smaller change in H's power, weighted by each bin's level, ends the learning
+SIGNIFICANT = 8.0  # times the noise's median power, which it triples at short delays
+SETTLED = 6e-5  # a smaller change in H's power, weighted by each bin's level, ends the learning
 UNLEARNED = 0.15  # the error that remains, as a share of the correction's power
 DELAYS_PER_BIN = 16  # a correction reaches 384 ms each way
-SLICES = 4  # in each band, so the cells are wide in the treble, and their delays fine
+SLICES = 8  # in each band, so the cells are wide in the treble, and their delays fine
 
 
 def learn(

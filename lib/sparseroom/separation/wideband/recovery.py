@@ -63,7 +63,7 @@ def narrowband(audio: np.ndarray, responses: np.ndarray) -> np.ndarray:
 
 
 def wideband(
-    audio: np.ndarray, responses: np.ndarray, *, rounds: int = 4, updates: int = 10
+    audio: np.ndarray, responses: np.ndarray, *, rounds: int = 5, updates: int = 10
 ) -> np.ndarray:
     """Wide-band recovery: minimise ``‖x - Hs‖² / σ² + Σ |Ψs|² / γ``, refitting γ in rounds.
 
