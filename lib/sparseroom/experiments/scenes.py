@@ -177,7 +177,7 @@ def by_tape(
     """
     room, mics = scene.room, scene.mics
     walls = np.minimum(room.absorption * rng.uniform(0.5, 1.5, 6), 0.99)
-    stated = replace(room, size=room.size + 2 * tape * rng.standard_normal(3))
+    stated = replace(room, size=(*(room.size + 2 * tape * rng.standard_normal(3)),))
     positions = mics + tape * rng.standard_normal(mics.shape)
     setup = Setup(array={"positions": positions}, room=stated, search={"height": HEIGHT})
     responses = impulse_responses(room, scene.sources, mics, scene.fs, absorptions=walls)

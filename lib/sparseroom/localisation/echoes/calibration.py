@@ -124,7 +124,9 @@ def log_likelihood(
     by_atom = x @ (shares * products / (1 - xi * abs(products) ** 2)).conj().mT
     by_atom *= 2 * x.shape[1] * xi
     slopes = np.zeros_like(H)
-    slopes[observed.bins] = (by_atom - a * np.vecdot(a, by_atom, axis=1).real[:, None]) / lengths
+    slopes[observed.bins] = (
+        by_atom - a * np.sum(a.conj() * by_atom, axis=1, keepdims=True).real
+    ) / lengths
     gradient = backward(model, parameters.points, slopes, observed.spacing, band.order)
     return float(logs.sum(dtype=float)), gradient
 

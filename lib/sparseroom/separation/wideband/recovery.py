@@ -85,7 +85,7 @@ def wideband(
     size = SHORT.size * hop  # in an FFT this long, convolution is exactly a product
     audio = np.pad(audio.astype(np.float32), ((0, 0), (MARGIN, size - length - MARGIN)))
     observed, first = (fft.rfft(a, norm="ortho") for a in (audio, narrowband(audio, responses)))
-    transfer = fft.rfft(np.float32(responses).swapaxes(0, 1), size)
+    transfer = fft.rfft(np.asarray(responses, np.float32).swapaxes(0, 1), size)
     floor = least_misfit(audio)
 
     def recover(edges: tuple[int, int, int]) -> np.ndarray:
