@@ -34,10 +34,14 @@ UNFOLD = """() => {
 THIN_OUT = """() => {
     const classes = (node) => (node ? `${node.className}>${classes(node.parentElement)}` : "");
     const formulae = [...document.querySelectorAll("mjx-math")];
-    const boxes = formulae.map((formula) => formula.getBoundingClientRect());
+    const sizes = formulae.map((formula) => {
+        const { width, height } = formula.getBoundingClientRect();
+        const em = parseFloat(getComputedStyle(formula).fontSize);
+        return `;width:${width / em}em;height:${height / em}em`;
+    });
     formulae.forEach((formula, index) => {
         formula.replaceChildren();
-        formula.style.cssText += `;width:${boxes[index].width}px;height:${boxes[index].height}px`;
+        formula.style.cssText += sizes[index];
     });
     document.querySelectorAll("mjx-assistive-mml").forEach((copy) => copy.remove());
     const seen = new Set();
@@ -75,7 +79,7 @@ CUT_OFF = """() => {
             const { overflowX } = getComputedStyle(box);
             if (overflowX === "visible" || right <= box.getBoundingClientRect().right + 2) continue;
             const cue = getComputedStyle(box, "::after").content.includes("scroll");
-            const words = part.closest("mjx-container, table, pre").textContent.slice(0, 80);
+            const words = part.textContent.slice(0, 80) || part.closest("[id]").id;
             return [{ words, cued: cue && overflowX === "auto" && box.tabIndex === 0 }];
         }
         return [];
@@ -83,7 +87,7 @@ CUT_OFF = """() => {
 }"""
 NEEDLESSLY_CUED = """(formulae) => formulae
     .filter((formula) => formula.offsetWidth < 0.9 * formula.closest(".scrolls").clientWidth)
-    .map((formula) => formula.parentElement.textContent)"""
+    .map((formula) => formula.closest("[id]").id)"""
 TWO_FRAMES = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
 
 
@@ -154,19 +158,14 @@ def cut_off(page, width):
 def test_a_page_reads_well_on_a_laptop_and_a_phone_by_day_and_by_night(
     source, built, page, failures
 ):
-    page.set_viewport_size(LAPTOP)
+    page.set_viewport_size(PHONE)
     page.goto(built(source).as_uri())
     page.add_style_tag(content="*, ::before, ::after { transition: none !important }")
     page.evaluate("window.MathJax?.startup?.promise")
+    page.evaluate("document.fonts.ready.then(() => {})")
     page.evaluate(UNFOLD)
     assert page.locator("mjx-merror").all_text_contents() == []
     assert page.locator("article .math:not(:has(mjx-container))").all_text_contents() == []
-
-    page.evaluate("document.fonts.ready.then(() => {})")
-    assert cut_off(page, LAPTOP["width"]) == []
-    for width in (390, PHONE["width"]):
-        assert [part["words"] for part in cut_off(page, width) if not part["cued"]] == []
-    assert page.locator(".scrolls mjx-math:not(table *)").evaluate_all(NEEDLESSLY_CUED) == []
 
     # The theme clips what is too wide, so ask the article as well as the document.
     assert page.evaluate(STICKING_OUT, PHONE["width"]) == []
@@ -179,6 +178,12 @@ def test_a_page_reads_well_on_a_laptop_and_a_phone_by_day_and_by_night(
     expect(page.locator("html")).to_have_attribute("data-theme", "dark")
     by_night = serious_faults(page, runOnly=COLOUR_RULES)
     assert not by_day + by_night, "\n".join(["Light:", *by_day, "Dark:", *by_night])
+
+    # Thinned out, the page is quick to lay out again.
+    for width in (PHONE["width"], 390):
+        assert [part["words"] for part in cut_off(page, width) if not part["cued"]] == []
+    assert page.locator(".scrolls mjx-math:not(table *)").evaluate_all(NEEDLESSLY_CUED) == []
+    assert cut_off(page, LAPTOP["width"]) == []
     assert not failures
 
 
