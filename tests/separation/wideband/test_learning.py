@@ -4,8 +4,9 @@ import pytest
 from sparseroom import speech
 from sparseroom.acoustics import add_noise, convolve, impulse_responses
 from sparseroom.acoustics.simulate import add_scatter
-from sparseroom.experiments.scenes import running_scene
+from sparseroom.experiments.scenes import RUNNING_TALKERS, running_scene
 from sparseroom.metrics import score
+from sparseroom.recordings import measured_room
 from sparseroom.separation import wideband
 from sparseroom.separation.wideband.learning import Cells, denoise
 from sparseroom.separation.wideband.misfit import Band
@@ -52,3 +53,13 @@ def test_an_error_as_coherent_as_the_recording_is_whitened():
     band = Band(x, np.zeros(12), Slices(500))
     _, white = band.whitened(gaussian(rng, 2, 2, 12 * 500), error=0.5)
     np.testing.assert_allclose(np.cov(white), np.eye(2), atol=0.06)
+
+
+def test_learning_does_no_harm_to_measured_responses_that_are_empty_in_the_bass():
+    responses, dry = measured_room().responses, speech.talkers(RUNNING_TALKERS[:4], 2.5)
+    audio = add_noise(convolve(responses, dry), 30, np.random.default_rng(0))
+    before, after = (
+        score(dry, wideband(audio / audio.std(), responses, updates=n), speech.FS).sir.mean()
+        for n in (0, 10)
+    )
+    assert after > max(before - 1, 20)

@@ -19,7 +19,9 @@ DOUBT, SUSPICION = 0.03, 6.0
 EASING = 0.8  # its factor at each update
 STEPS = 7  # of conjugate gradients, for each update
 RELAXATION = 1.3  # the voices absorb part of the error, so a least-squares step falls short
-SIGNIFICANT = 8.0  # times the noise's median power, which it triples at short delays
+# A cell must exceed the noise's median power by PEAK, which noise reaches at short delays, and by
+# SCATTER over the root of the number of responses that are averaged.
+PEAK, SCATTER = 3.0, 5.0
 SETTLED = 6e-5  # a smaller change in H's power, weighted by each bin's level, ends the learning
 UNLEARNED = 0.15  # the error that remains, as a share of the correction's power
 DELAYS_PER_BIN = 16  # a correction reaches 384 ms each way
@@ -75,7 +77,8 @@ def denoise(estimate: np.ndarray, step: np.ndarray) -> np.ndarray:
 def wiener(estimate: np.ndarray, variance: np.ndarray) -> np.ndarray:
     """Wiener's shrinkage, with a prior variance for each cell from the power in and around it."""
     ratio = np.mean(abs(estimate) ** 2, axis=0) / variance
-    excess = np.maximum(ndimage.uniform_filter(ratio, 3, mode=("nearest", "wrap")) - SIGNIFICANT, 0)
+    nearby = ndimage.uniform_filter(ratio, 3, mode=("nearest", "wrap"))
+    excess = np.maximum(nearby - PEAK - SCATTER / np.sqrt(len(estimate)), 0)
     return estimate * (excess / (excess + 1))
 
 
