@@ -3,7 +3,8 @@
 import numpy as np
 
 from sparseroom import separate
-from sparseroom.acoustics import Room, dictionary
+from sparseroom.acoustics import Room, RoomModel, dictionary
+from sparseroom.acoustics.gradient import backward
 from sparseroom.display import plot_room, show
 from sparseroom.experiments.conversations import conversation
 from sparseroom.separation import wideband
@@ -29,6 +30,7 @@ for channels in (4, 50):  # a large array needs double precision
 OnlineDictionary(*observed.shape[:2]).learn(observed)
 sparse_code(atoms[1], observed[1, :, 0], lam=0.1)
 
+backward(RoomModel(room, mics), np.ones((1, 3)), atoms[..., :1], 1000.0, order=1)
 wideband(rng.standard_normal((2, 800)), rng.standard_normal((2, 2, 16)), rounds=1, updates=0)
 
 meeting = conversation(2, 6, rng)

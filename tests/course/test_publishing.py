@@ -33,6 +33,7 @@ INNER = {"_subtract_dot", "inner", "set_atom", "update_atom", "_split"}  # cache
 ONE_PRECISION = {
     "add_product",
     "echogram",
+    "read_at",
     "descend",
     "learn",
     "_associate",

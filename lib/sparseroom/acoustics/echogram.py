@@ -1,4 +1,4 @@
-"""The compiled loop that draws echoes on a time axis."""
+"""The compiled loops that draw echoes on a time axis, and read such an axis back."""
 
 import numpy as np
 
@@ -32,4 +32,25 @@ def echogram(
                 row[last - 2] += height * (4 - 6 * late**2 + 3 * late**3)
                 row[last - 1] += height * (4 - 6 * early**2 + 3 * early**3)
                 row[last] += height * late**3
+    return result
+
+
+@kernel
+def read_at(rows: np.ndarray, arrivals: np.ndarray) -> np.ndarray:
+    """The adjoint of drawing: weigh each circular row by the B-spline at each of its arrivals.
+
+    Rows ``(rows, taps)`` and arrivals ``(rows, images)``, in taps, give ``(rows, images)``.
+    """
+    result = np.empty(arrivals.shape, np.float32)
+    for m in range(len(rows)):
+        row = rows[m]
+        for r in range(arrivals.shape[1]):
+            late = arrivals[m, r] - int(arrivals[m, r])
+            early, last = 1 - late, (int(arrivals[m, r]) + 2) % len(row)
+            result[m, r] = (
+                row[last - 3] * early**3
+                + row[last - 2] * (4 - 6 * late**2 + 3 * late**3)
+                + row[last - 1] * (4 - 6 * early**2 + 3 * early**3)
+                + row[last] * late**3
+            ) / 6
     return result

@@ -3,9 +3,10 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy import fft, ndimage
+from scipy import fft
+from scipy.spatial.distance import cdist
 
-from sparseroom.acoustics.echogram import NEAREST
+from sparseroom.acoustics.echogram import NEAREST, read_at
 from sparseroom.acoustics.images import image_sources, mirrored_rooms, wall_hits
 from sparseroom.acoustics.model import RoomModel
 from sparseroom.acoustics.room import Room
@@ -78,22 +79,24 @@ def backward(
         order: The highest reflection order.
     """
     copies, hits, speed = mirrored_rooms(order), wall_hits(order), model.room.speed_of_sound
-    rays = image_sources(model.room, points, order)[0][:, None] - model.mics[:, None]
-    metres = np.linalg.norm(rays, axis=-1).clip(NEAREST)  # (talkers, mics, images)
+    images = image_sources(model.room, points, order)[0]  # (talkers, images, 3)
+    metres = np.stack([cdist(model.mics, some) for some in images]).clip(NEAREST)
     heights = model.image_gains(order) * np.reshape(model.gains, (-1, 1)) / metres
     per_metre = 2j * np.pi * spacing / speed * np.arange(len(slopes))
     by_height, by_delay = (
         heights * _at(spectra, metres * spacing / speed)
         for spectra in (slopes.T, slopes.T * per_metre)
     )
-    by_ray = ((by_delay - by_height / metres) / metres)[..., None] * rays
+    # A distance grows along its ray, from microphone to image, so each end is pulled along it.
+    pulls = (by_delay - by_height / metres) / metres  # (talkers, mics, images)
+    by_image = pulls.sum(axis=1)[..., None] * images - pulls.mT @ model.mics
     return Parameters(
-        size=np.sum(by_ray.sum(axis=(0, 1)) * (copies + copies % 2), axis=0),
+        size=np.sum(by_image.sum(axis=0) * (copies + copies % 2), axis=0),
         log_reflections=by_height.sum(axis=(0, 1)) @ hits,
         log_speed=-np.sum(by_delay * metres).reshape(1),
         log_gains=by_height.sum(axis=(0, 2)),
-        mics=-by_ray.sum(axis=(0, 2)),
-        points=np.sum(by_ray.sum(axis=1) * (1 - 2 * (copies % 2)), axis=1),
+        mics=pulls.sum(axis=(0, 2))[:, None] * model.mics - np.sum(pulls @ images, axis=0),
+        points=np.sum(by_image * (1 - 2 * (copies % 2)), axis=1),
     )
 
 
@@ -103,8 +106,4 @@ def _at(spectra: np.ndarray, turns: np.ndarray) -> np.ndarray:
     taps = fft.next_fast_len(2 * OVERSAMPLING * bins, real=True)
     bump = np.sinc(np.arange(bins) / taps) ** 4
     rows = taps / 2 * fft.irfft((spectra / bump).astype(np.complex64), taps).reshape(-1, taps)
-    values = [
-        ndimage.map_coordinates(row, [where], mode="grid-wrap", prefilter=False)
-        for row, where in zip(rows, taps * turns.reshape(len(rows), -1), strict=True)
-    ]
-    return np.reshape(values, turns.shape)
+    return read_at(rows, taps * turns.reshape(len(rows), -1)).reshape(turns.shape)
