@@ -13,7 +13,7 @@ from sparseroom.experiments.scenes import FURNITURE, HEIGHT, by_tape, free_scene
 from sparseroom.localisation.echoes.locate import locate
 from sparseroom.recordings import measured_room, true_recording
 
-SEEDS, SECONDS, FS = range(900, 908), 8, speech.FS
+SEEDS, SECONDS, FS = range(900, 905), 8, speech.FS
 
 
 def scores(dry, voices):
@@ -72,7 +72,7 @@ def calibration(scenes):
 
 def with_and_without(talkers, layout, rt60, scatter):
     rows = []
-    for scene in taped(talkers, layout, rt60, scatter, SEEDS[:3]):
+    for scene in taped(talkers, layout, rt60, scatter, SEEDS[:2]):
         setups = scene.setup, Setup(array=scene.setup.array)
         rows.append([scores(scene.dry, separate(scene.audio, FS, s).signals) for s in setups])
     for who, some in zip(("with the room", "without"), np.swapaxes(rows, 0, 1), strict=True):
@@ -87,7 +87,7 @@ def main():
         scenes = [*taped(5, "large", 0.2, scatter)]
         report(title, [scores(s.dry, separate(s.audio, FS, s.setup).signals) for s in scenes])
     calibration(scenes)
-    for scatter in (-10, -5, 0):
+    for scatter in (-5, 0):
         with_and_without(5, "large", 0.2, scatter)
         with_and_without(2, "compact", 0.4, scatter)
 

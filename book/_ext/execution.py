@@ -20,7 +20,7 @@ from sparseroom.course.explorer import STATIC_VARIABLE
 
 AT_ONCE = 2
 CELL_TIMEOUT = 900  # seconds; only there to end a cell that hangs
-SAMPLING_PERIOD = 0.05  # seconds between looks at a kernel's memory
+SAMPLING_PERIOD = 0.2  # seconds between looks at a kernel's memory
 ONE_THREAD = {f"{pool}_NUM_THREADS": "1" for pool in ("OMP", "OPENBLAS", "MKL", "NUMBA", "PRA")}
 # As in .binder/start, so that the memory measured is what Binder would need.
 FREE_ARRAYS = {"MALLOC_MMAP_THRESHOLD_": "4000000", "MALLOC_TRIM_THRESHOLD_": "32000000"}
