@@ -1,4 +1,4 @@
-"""Score the default method on random scenes: ``python benchmarks/quality.py``."""
+"""Score the default method where no room is given: ``python benchmarks/quality.py``."""
 
 import logging
 from functools import partial
@@ -10,7 +10,7 @@ from scipy.signal import fftconvolve
 from sparseroom import Setup, metrics, separate
 from sparseroom.acoustics import Room, arrays, impulse_responses
 from sparseroom.experiments.baselines import auxiva
-from sparseroom.experiments.scenes import CLEAN, HEIGHT, NOISY, free_scene, grid_scene
+from sparseroom.experiments.scenes import HEIGHT, free_scene
 from sparseroom.geometry import direction
 
 SCENES, SECONDS = 20, 5
@@ -21,20 +21,17 @@ def scenes(make):
     return (make(np.random.default_rng(seed)) for seed in range(900, 900 + SCENES))
 
 
-def measure(title, make, with_room=True):
+def measure(title, make):
     rows = []
     for scene in scenes(make):
-        setup = scene.setup if with_room else Setup(array=scene.setup.array)
+        setup = Setup(array=scene.setup.array)
         result = separate(scene.audio, scene.fs, setup)
         scores = metrics.score(scene.dry, result.signals, scene.fs, extra=["stoi", "pesq"])
-        if with_room:
-            found = metrics.match_positions(scene.sources, result.positions).errors < 0.05
-        else:
-            rays = (
-                scene.sources - scene.mics.mean(axis=0),
-                direction([t.azimuth for t in result.talkers]),
-            )
-            found = metrics.match_directions(*rays).errors < 10
+        rays = (
+            scene.sources - scene.mics.mean(axis=0),
+            direction([t.azimuth for t in result.talkers]),
+        )
+        found = metrics.match_directions(*rays).errors < 10
         counted = len(result.talkers) == len(scene.dry)
         rows.append(
             [np.mean(x) for x in (counted, found, scores.sir, scores.sdr, scores.stoi, scores.pesq)]
@@ -76,14 +73,8 @@ def counting_without_the_room(title, layout):
 
 
 def main():
-    for title, make, layout, conditions in [
-        ("5 on the grid, large, clean", grid_scene, "large", CLEAN),
-        ("5 anywhere, large, noisy", free_scene, "large", NOISY),
-        ("5 anywhere, compact, noisy", free_scene, "compact", NOISY),
-    ]:
-        measure(title, partial(make, 5, layout, seconds=SECONDS, **conditions))
     lively = partial(free_scene, 3, "compact", seconds=SECONDS, room=LIVELY, snr=30)
-    measure("3 anywhere, compact, no room given", lively, with_room=False)
+    measure("3 anywhere, compact, no room given", lively)
     beside_the_blind_peers(lively)
     centre = [2.9, 2.1, HEIGHT]
     counting_without_the_room("the compact array", "compact")

@@ -9,7 +9,7 @@ from peers import wpe_then_auxiva
 from sparseroom import Setup, metrics, separate, speech
 from sparseroom.acoustics import Room, RoomModel, add_noise, convolve
 from sparseroom.acoustics.gradient import parameters_of
-from sparseroom.experiments.scenes import FURNITURE, HEIGHT, by_tape, free_scene
+from sparseroom.experiments.scenes import FURNITURE, HEIGHT, NOISY, by_tape, free_scene, grid_scene
 from sparseroom.localisation.echoes.locate import locate
 from sparseroom.recordings import measured_room, true_recording
 
@@ -87,6 +87,14 @@ def main():
         scenes = [*taped(5, "large", 0.2, scatter)]
         report(title, [scores(s.dry, separate(s.audio, FS, s.setup).signals) for s in scenes])
     calibration(scenes)
+    for title, make, layout, conditions in [
+        ("exact, on the grid", grid_scene, "large", {}),
+        ("exact, noisy", free_scene, "large", NOISY),
+        ("exact, noisy, compact", free_scene, "compact", NOISY),
+    ]:
+        draws = map(np.random.default_rng, SEEDS)
+        scenes = (make(5, layout, rng, seconds=5, **conditions) for rng in draws)
+        report(title, [scores(s.dry, separate(s.audio, FS, s.setup).signals) for s in scenes])
     for scatter in (-5, 0):
         with_and_without(5, "large", 0.2, scatter)
         with_and_without(2, "compact", 0.4, scatter)

@@ -66,7 +66,7 @@ class Sweep:
         return fade * np.sin(phase)
 
     def deconvolve(self, recording: ArrayLike, taps: int, *, before: int = 0) -> np.ndarray:
-        """The impulse responses, by H = X S* / max(``|S|²``, floor), where S is the sweep's spectrum.
+        """The impulse responses, by H = X S* / max(``|S|²``, floor), for the sweep's spectrum S.
 
         Within the band that is X / S. Outside it, the floor keeps the noise from growing.
 
