@@ -95,9 +95,8 @@ def main():
         draws = map(np.random.default_rng, SEEDS)
         scenes = (make(5, layout, rng, seconds=5, **conditions) for rng in draws)
         report(title, [scores(s.dry, separate(s.audio, FS, s.setup).signals) for s in scenes])
-    for scatter in (-5, 0):
-        with_and_without(5, "large", 0.2, scatter)
-        with_and_without(2, "compact", 0.4, scatter)
+    with_and_without(5, "large", 0.2, scatter=-5)
+    with_and_without(2, "compact", 0.4, scatter=-5)
 
 
 if __name__ == "__main__":

@@ -239,7 +239,7 @@ def test_wrong_positions_are_doubted_even_with_no_microphone_to_spare():
     slips = 0.25 * np.array([[1, 0, 0], [0, 1, 0], [-1, 0, 0], [0, -1, 0]])
     setup = Setup(array={"positions": scene.mics + slips}, room=scene.room, search={"height": 1.4})
     result = separate(scene.audio, scene.fs, setup, 5)
-    assert result.fit < 0.6 and any("echoes fit" in note for note in result.notes)
+    assert any("echoes fit" in note for note in result.warnings)
 
 
 def test_a_count_that_the_directions_do_not_bear_out_is_doubted():

@@ -1,7 +1,8 @@
 import numpy as np
 
+from sparseroom import speech
 from sparseroom.acoustics import RoomModel
-from sparseroom.experiments.scenes import HEIGHT
+from sparseroom.experiments.scenes import HEIGHT, simulate
 from sparseroom.geometry import distances
 from sparseroom.localisation.echoes.locate import best_cell, locate
 from sparseroom.localisation.echoes.search import Lattice, refine
@@ -38,3 +39,14 @@ def test_every_talker_and_nobody_else_is_located_from_a_taped_setup(taped):
 def test_nobody_is_located_in_noise(taped):
     noise = np.random.default_rng(0).standard_normal((4, 16000), np.float32)
     assert locate(noise, taped.truth, 2, HEIGHT) is None
+
+
+def test_talkers_who_crowd_one_side_of_a_compact_array_are_all_located():
+    rng = np.random.default_rng(0)
+    cells = [[1.75, 0.75], [2.75, 1.25], [2.25, 0.75], [1.75, 1.25], [2.25, 0.25]]
+    scene = simulate(speech.draw(5, 4, rng), [[*xy, HEIGHT] for xy in cells], "compact", rng)
+    stated = RoomModel(scene.room, scene.mics)
+    positions = locate(
+        np.float32(scene.audio), stated, 5, HEIGHT, scene.cells
+    ).calibration.positions
+    assert match_positions(scene.sources, positions).errors.max() < 0.02

@@ -73,6 +73,9 @@ def locate(
     # One talker is enough to show a wrong gain or absorption, and the walls roughly.
     model, found, _ = calibrate(long, stated, first.model, first.position[None], BANDS[:3])
     found, added = search.extend(model, found)
+    if not added:  # that fit may have bent the room to suit the others' voices
+        model = first.model
+        found, added = search.extend(model, first.position[None])
     fitted = calibrate(long, stated, model, found)
     if largest_move(search.rough, fitted.model) > MOVED or len(found) < (talkers or 0):
         search = replace(search, rough=fitted.model)
